@@ -1,0 +1,3 @@
+module github.com/sinter-go/sinter
+
+go 1.26
