@@ -1,0 +1,51 @@
+// Package sinter opens the devices that compiled functions run on, and makes the arrays they work with.
+//
+// Mark a function that uses par loops with //sinter:compile and run "sinter gen". The function F
+// gains a twin FOn that takes a context and a device first and returns an error last:
+//
+//	dev, err := sinter.Open("cpu")
+//	if err != nil { ... }
+//	defer dev.Close()
+//	sum, err := DotOn(ctx, dev, x, y)
+package sinter
+
+import "github.com/sinter-go/sinter/internal/runtime/device"
+
+// A Device runs compiled functions. It may be used from many goroutines.
+type Device device.Device
+
+// Open opens a device: "cpu" (SIMD code on GOMAXPROCS threads), "go" (generated Go on as many)
+// or "auto" (the fastest present). The empty name reads SINTER_DEVICE, and is "cpu" when that is unset.
+func Open(name string) (*Device, error) {
+	d, err := device.Open(name)
+	return (*Device)(d), err
+}
+
+func (d *Device) state() *device.Device { return (*device.Device)(d) }
+
+// Close frees the device once the calls in progress have finished. Later calls return ErrClosed.
+// Closing twice is harmless.
+func (d *Device) Close() error {
+	d.state().Close()
+	return nil
+}
+
+// String returns the name of the device that Open chose.
+func (d *Device) String() string { return d.state().Name() }
+
+// Stats are a device's running totals.
+type Stats struct {
+	// Launches counts the parallel regions started, also those small enough to run on the calling thread.
+	Launches int64
+	// BytesIn and BytesOut count copies to and from the device, and BytesBetween those among its
+	// members. The processor uses arrays in place, so they stay 0 there.
+	BytesIn, BytesOut, BytesBetween int64
+	// Fallbacks counts the calls that ran a loop serially, as plain Go does, because its arrays overlapped.
+	Fallbacks int64
+}
+
+// Stats returns the totals since Open.
+func (d *Device) Stats() Stats {
+	c := d.state().Counters()
+	return Stats{Launches: c.Launches.Load(), Fallbacks: c.Fallbacks.Load()}
+}

@@ -1,0 +1,107 @@
+package cpu
+
+import (
+	"math"
+
+	"github.com/sinter-go/sinter/internal/runtime/launch"
+	"github.com/sinter-go/sinter/internal/runtime/pool"
+)
+
+const (
+	// balancedChunks is enough chunks to keep a large machine evenly busy.
+	balancedChunks = 1024
+	// A batch is at most about a millisecond, so that cancellation is prompt, and at least
+	// long enough to hide the cost of claiming it.
+	longBatchGrains, shortBatchGrains = 2048, 16
+	// irregularChunks is the fewest chunks when the work in each is unknown.
+	irregularChunks = 16
+	// laneGroup is a multiple of every vector's lanes, and a cache line of 4-byte elements.
+	laneGroup = 16
+)
+
+// A tiling cuts a box into chunks. It depends on the launch alone, never on the number of
+// threads, which is why reductions give the same bits on every run.
+//
+// Axes before axis are cut into single indices, axis is cut every step, and later axes stay whole.
+type tiling struct {
+	box           launch.Box
+	axis, step    int
+	pieces, count int
+	// chunkGrains is the estimated work in one chunk.
+	chunkGrains float64
+}
+
+// extent is at least 1, because the loops around an empty one still make their checks.
+func extent(box *launch.Box, axis int) uint {
+	if box.Hi[axis] <= box.Lo[axis] {
+		return 1
+	}
+	return uint(box.Hi[axis] - box.Lo[axis])
+}
+
+func (t *tiling) cut(l *launch.Launch, grain float64) {
+	t.box = l.Box
+	grains := l.Cost / grain
+	for axis := range l.Kernel.Rank {
+		grains *= float64(extent(&l.Box, axis))
+	}
+	wanted := uint(min(max(min(grains, balancedChunks), grains/longBatchGrains, 1), pool.MaxChunks/2))
+	if l.Kernel.Irregular {
+		wanted = max(wanted, irregularChunks)
+	}
+
+	leading := uint(1)
+	t.axis = 0
+	for t.axis < l.Kernel.Rank-1 && extent(&l.Box, t.axis) < ceilDiv(wanted, leading) {
+		leading *= extent(&l.Box, t.axis)
+		t.axis++
+	}
+	n := extent(&l.Box, t.axis)
+	step := ceilDiv(n, ceilDiv(wanted, leading))
+	if t.axis == l.Kernel.Rank-1 && (step >= laneGroup || n >= 8*laneGroup) {
+		step = ceilDiv(step, laneGroup) * laneGroup
+	}
+	t.step = int(min(step, math.MaxInt))
+	t.pieces = int(ceilDiv(n, uint(t.step)))
+	t.count = int(leading) * t.pieces
+	t.chunkGrains = grains / float64(t.count)
+}
+
+func ceilDiv(a, b uint) uint { return (a-1)/b + 1 }
+
+// run sets box to the longest stretch of chunks from first, before limit, that is itself a box,
+// and returns its length.
+func (t *tiling) run(box *launch.Box, first, limit int) int {
+	*box = t.box
+	piece := first
+	if t.axis > 0 {
+		piece = first % t.pieces
+		for axis, row := t.axis-1, uint(first/t.pieces); axis >= 0; axis-- {
+			n := extent(&t.box, axis)
+			if t.box.Lo[axis] < t.box.Hi[axis] {
+				box.Lo[axis] += int(row % n)
+				box.Hi[axis] = box.Lo[axis] + 1
+			}
+			row /= n
+		}
+	}
+	length := min(limit-first, t.pieces-piece)
+	box.Lo[t.axis] += piece * t.step
+	if piece+length < t.pieces {
+		box.Hi[t.axis] = box.Lo[t.axis] + length*t.step
+	}
+	return length
+}
+
+func (t *tiling) plan(k *launch.Kernel, threads int) pool.Plan {
+	plan := pool.Plan{Chunks: t.count, Threads: min(threads, t.count)}
+	plan.MaxBatch = int(max(1, min(longBatchGrains/t.chunkGrains, pool.MaxChunks)))
+	plan.MinBatch = max(1, plan.MaxBatch/(longBatchGrains/shortBatchGrains))
+	if k.Irregular {
+		plan.MinBatch = max(1, min(plan.MinBatch, t.count/(8*plan.Threads)))
+	}
+	if k.Ordered {
+		plan.Threads = 1
+	}
+	return plan
+}

@@ -1,0 +1,5 @@
+//go:build !sinter_emulate
+
+package cpu
+
+const emulated = false

@@ -1,0 +1,125 @@
+package cpu
+
+import (
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"unsafe"
+
+	"github.com/sinter-go/sinter/internal/runtime/launch"
+)
+
+// A Runner runs the launches of one call, one at a time, reusing its buffers.
+// It must live on the heap: native kernels hold its addresses, and Go moves only stacks.
+type Runner struct {
+	// Launch is filled in by host code before each Run.
+	Launch launch.Launch
+
+	engine   *Engine
+	module   *launch.Module
+	stop     *uint32
+	threads  int
+	tiling   tiling
+	partials []uint64
+	tasks    []paddedTask
+
+	// The fault in the earliest chunk is reported, whichever thread meets one first.
+	faultChunk atomic.Int64
+	faultLock  sync.Mutex
+	fault      launch.Fault
+
+	overlap launch.OverlapTest
+}
+
+type paddedTask struct {
+	launch.Task
+	_ [128]byte
+}
+
+// Attach readies r for a call. Launches end early once *stop is non-zero.
+func (r *Runner) Attach(e *Engine, m *launch.Module, stop *uint32) {
+	r.engine, r.module, r.stop, r.threads = e, m, stop, 0
+	r.clearFault()
+}
+
+// Detach lets go of the caller's arrays.
+func (r *Runner) Detach() {
+	clear(r.Launch.Views[:cap(r.Launch.Views)])
+}
+
+// Overlaps reports whether the launch's arrays share memory in a way that its kernel does not allow.
+func (r *Runner) Overlaps() bool { return r.overlap.Overlaps(&r.Launch) }
+
+// Run runs the launch to its end and fills in its results, unless it returns a fault.
+func (r *Runner) Run() launch.Fault {
+	l := &r.Launch
+	r.tiling.cut(l, r.engine.grain)
+	if r.threads == 0 && r.tiling.count > 1 {
+		r.threads = runtime.GOMAXPROCS(0)
+	}
+	plan := r.tiling.plan(l.Kernel, max(r.threads, 1))
+	if len(r.tasks) < plan.Threads {
+		r.tasks = make([]paddedTask, plan.Threads)
+	}
+	words := l.Kernel.Results
+	// One spare word keeps the address of each chunk's results valid when there are none.
+	r.partials = slices.Grow(r.partials[:0], plan.Chunks*words+1)[:plan.Chunks*words+1]
+
+	workers.Run(r, plan)
+
+	if fault := r.fault; fault.Site != 0 {
+		r.clearFault()
+		return fault
+	}
+	l.Results = r.partials[:words]
+	for at := words; at < plan.Chunks*words; at += words {
+		l.Kernel.Combine(l.Results, r.partials[at:at+words])
+	}
+	return launch.Fault{}
+}
+
+// RunChunks implements pool.Job.
+func (r *Runner) RunChunks(thread, lo, hi int) {
+	l, task := &r.Launch, &r.tasks[thread].Task
+	task.Scalars, task.Views, task.Stop = unsafe.SliceData(l.Scalars), unsafe.SliceData(l.Views), r.stop
+	task.Axis, task.Step, task.Words = r.tiling.axis, r.tiling.step, l.Kernel.Results
+	for lo < hi && int64(lo) < r.faultChunk.Load() {
+		if atomic.LoadUint32(r.stop) != 0 {
+			r.recordFault(lo, launch.Fault{Site: launch.SiteStopped})
+			return
+		}
+		task.Partial = &r.partials[lo*task.Words]
+		limit := hi
+		native := r.engine.Native && l.Kernel.Native != 0 && r.module.Native != nil
+		if !native && task.Words > 0 {
+			limit = lo + 1
+		}
+		length := r.tiling.run(&task.Box, lo, limit)
+		if native {
+			r.module.Native(l.Kernel.Native, int(r.engine.InstructionSet), uintptr(unsafe.Pointer(task)))
+		} else {
+			l.Kernel.Go(task)
+		}
+		if task.Fault.Site != 0 {
+			r.recordFault(lo, task.Fault)
+			task.Fault.Site = 0
+			return
+		}
+		lo += length
+	}
+}
+
+func (r *Runner) recordFault(chunk int, fault launch.Fault) {
+	r.faultLock.Lock()
+	defer r.faultLock.Unlock()
+	if int64(chunk) < r.faultChunk.Load() {
+		r.faultChunk.Store(int64(chunk))
+		r.fault = fault
+	}
+}
+
+func (r *Runner) clearFault() {
+	r.faultChunk.Store(1 << 62)
+	r.fault.Site = 0
+}

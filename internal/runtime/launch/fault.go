@@ -1,0 +1,51 @@
+package launch
+
+import (
+	"fmt"
+	"math"
+)
+
+// MaxFaultValues is the most values that one fault's message can show.
+const MaxFaultValues = 8
+
+// Sites that no module lists.
+const (
+	SiteStopped     = -1 // the kernel saw Task.Stop
+	SiteOutOfMemory = -2 // the kernel could not allocate a local array
+)
+
+// A Fault is a failed check. Kernels record one and return; they never trap.
+type Fault struct {
+	// Site counts from 1 in the module's table; 0 means that nothing failed.
+	Site   int
+	Values [MaxFaultValues]uint64
+}
+
+// A Site is a place in the user's source where a check can fail.
+type Site struct {
+	File   string
+	Line   int
+	Format string
+	// Kinds has a letter per value: i (signed), u (unsigned), f (float32), d (float64) or b (bool).
+	Kinds string
+}
+
+// Message words the fault as Go words the same panic.
+func (s Site) Message(bits []uint64) string {
+	values := make([]any, len(s.Kinds))
+	for i, kind := range s.Kinds {
+		switch kind {
+		case 'i':
+			values[i] = int64(bits[i])
+		case 'f':
+			values[i] = math.Float32frombits(uint32(bits[i]))
+		case 'd':
+			values[i] = math.Float64frombits(bits[i])
+		case 'b':
+			values[i] = bits[i] != 0
+		default:
+			values[i] = bits[i]
+		}
+	}
+	return fmt.Sprintf(s.Format, values...)
+}

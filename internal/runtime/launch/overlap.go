@@ -1,0 +1,100 @@
+package launch
+
+import (
+	"cmp"
+	"slices"
+	"unsafe"
+)
+
+// An OverlapTest finds launches that write memory which they also reach in another way.
+// It keeps its buffers between launches; the zero value is ready to use.
+type OverlapTest struct {
+	spans []span
+	reach []uintptr
+	// Scattered rows must be sorted, which can cost more than the kernel, so each kernel's
+	// last few harmless arrangements are remembered.
+	cleared map[*Kernel]*arrangements
+}
+
+type arrangements struct {
+	recent [4][]span
+	next   int
+}
+
+// fewSpans is the most spans that are compared in pairs.
+const fewSpans = 24
+
+// Overlaps reports whether l's written views share memory with its other views, or with themselves.
+func (o *OverlapTest) Overlaps(l *Launch) bool {
+	o.spans = o.spans[:0]
+	for i, v := range l.Views {
+		if shape := &l.Kernel.Views[i]; v.Base != nil && v.Lo < v.Hi {
+			first := unsafe.Add(v.Base, uintptr(v.Lo)*shape.ElemSize)
+			o.spans = appendSpans(o.spans, i, first, v.Hi-v.Lo, shape.ElemSize, shape.Hops)
+		}
+	}
+	if len(o.spans) > fewSpans {
+		return o.scatteredOverlap(l)
+	}
+	for i, a := range o.spans {
+		for _, b := range o.spans[:i] {
+			if a.lo < b.hi && b.lo < a.hi && l.mustBeApart(a.view, b.view) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (l *Launch) mustBeApart(i, j int) bool {
+	a, b := &l.Kernel.Views[i], &l.Kernel.Views[j]
+	identical := i != j && a.Class != 0 && a.Class == b.Class && l.Views[i].Base == l.Views[j].Base
+	return (a.Written || b.Written) && !identical
+}
+
+func (o *OverlapTest) scatteredOverlap(l *Launch) bool {
+	// Which views share a base is part of the arrangement.
+	footprints := len(o.spans)
+	for i, v := range l.Views {
+		o.spans = append(o.spans, span{lo: uintptr(v.Base), view: i})
+	}
+	known := o.arrangementsOf(l.Kernel)
+	for _, spans := range known.recent {
+		if slices.Equal(spans, o.spans) {
+			return false
+		}
+	}
+	slot := &known.recent[known.next]
+	*slot = append((*slot)[:0], o.spans...)
+	if o.sweep(l, o.spans[:footprints]) {
+		*slot = (*slot)[:0]
+		return true
+	}
+	known.next = (known.next + 1) % len(known.recent)
+	return false
+}
+
+func (o *OverlapTest) arrangementsOf(k *Kernel) *arrangements {
+	if o.cleared == nil {
+		o.cleared = map[*Kernel]*arrangements{}
+	}
+	if o.cleared[k] == nil {
+		o.cleared[k] = new(arrangements)
+	}
+	return o.cleared[k]
+}
+
+// sweep visits spans in address order, tracking how far each view has reached.
+func (o *OverlapTest) sweep(l *Launch, spans []span) bool {
+	slices.SortFunc(spans, func(a, b span) int { return cmp.Compare(a.lo, b.lo) })
+	o.reach = append(o.reach[:0], make([]uintptr, len(l.Views))...)
+	for _, s := range spans {
+		for view, end := range o.reach {
+			if end > s.lo && l.mustBeApart(view, s.view) {
+				return true
+			}
+		}
+		o.reach[s.view] = max(o.reach[s.view], s.hi)
+	}
+	return false
+}

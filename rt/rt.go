@@ -1,0 +1,30 @@
+// Package rt is the interface between generated code and the runtime. Programs do not call it.
+//
+// Names here keep their meaning for as long as the Version constant that generated code
+// mentions exists.
+package rt
+
+import "github.com/sinter-go/sinter/internal/runtime/launch"
+
+// Version1 is mentioned by code generated for this interface.
+const Version1 = true
+
+// The data that describes a launch; package launch documents each.
+type (
+	Module    = launch.Module
+	Site      = launch.Site
+	Kernel    = launch.Kernel
+	Launch    = launch.Launch
+	Task      = launch.Task
+	Fault     = launch.Fault
+	View      = launch.View
+	ViewShape = launch.ViewShape
+	Hop       = launch.Hop
+	Repeat    = launch.Repeat
+)
+
+// Counts that a Hop reads from the slice header.
+const (
+	ToLen = launch.ToLen
+	ToCap = launch.ToCap
+)
