@@ -93,10 +93,14 @@ func (c *Call) Run() bool {
 		return false
 	}
 	c.device.Counters().Launches.Add(1)
+	c.run()
+	return true
+}
+
+func (c *Call) run() {
 	if fault := c.runner.Run(); fault.Site != 0 {
 		c.Fail(fault.Site, fault.Values[:]...)
 	}
-	return true
 }
 
 // RanSerially records that a loop gave up its launch and ran in plain Go's order.

@@ -63,10 +63,3 @@ func Dynamic[T any](v T) T { return v }
 func Make[T any](n int) unsafe.Pointer {
 	return unsafe.Pointer(unsafe.SliceData(make([]T, max(n, 0))))
 }
-
-// Move copies n elements, which may overlap.
-func Move[T any](dst, src unsafe.Pointer, n int) {
-	if n > 0 {
-		copy(unsafe.Slice((*T)(dst), n), unsafe.Slice((*T)(src), n))
-	}
-}

@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 
 	"github.com/sinter-go/sinter/internal/runtime/cpu"
+	"github.com/sinter-go/sinter/internal/runtime/memory"
 )
 
 // NameVariable names the environment variable that picks the default device.
@@ -24,6 +25,7 @@ type Device struct {
 	// users is twice the calls in progress, plus one while the device is open.
 	users    atomic.Int64
 	counters Counters
+	scratch  memory.Pool
 }
 
 // Counters are a device's running totals.
@@ -66,6 +68,9 @@ func (d *Device) Name() string { return d.name }
 
 // Counters returns the device's totals.
 func (d *Device) Counters() *Counters { return &d.counters }
+
+// Scratch returns the pool that calls take their temporary arrays from.
+func (d *Device) Scratch() *memory.Pool { return &d.scratch }
 
 // Acquire starts a use of the device, which Release ends.
 func (d *Device) Acquire() (*cpu.Engine, error) {

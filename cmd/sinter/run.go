@@ -1,0 +1,86 @@
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"os/signal"
+	"path"
+	"path/filepath"
+	"runtime"
+	"syscall"
+
+	"github.com/sinter-go/sinter/internal/compiler"
+)
+
+func runCommand(flags *flag.FlagSet) func([]string) error {
+	return func(args []string) error {
+		if len(args) == 0 {
+			flags.Usage()
+			return errUsage
+		}
+		world, err := load(args[:1])
+		if err != nil {
+			return err
+		}
+		if len(world.Roots) != 1 || world.Roots[0].Name != "main" {
+			return fmt.Errorf("sinter: %s is not one main package", args[0])
+		}
+		compiled, err := compileAll(world, world.Editable(), nil)
+		if err != nil {
+			return err
+		}
+		if err := generate(compiled, compiler.Change.Apply); err != nil {
+			return err
+		}
+		return buildAndRun(world.Roots[0].PkgPath, args[1:])
+	}
+}
+
+// buildAndRun is go run, except that it keeps the program's exit status and passes signals on to it.
+func buildAndRun(pkg string, args []string) (err error) {
+	dir, err := os.MkdirTemp("", "sinter-run-")
+	if err != nil {
+		return err
+	}
+	defer func() {
+		if removal := os.RemoveAll(dir); err == nil {
+			err = removal
+		}
+	}()
+	binary := filepath.Join(dir, path.Base(pkg))
+	if runtime.GOOS == "windows" {
+		binary += ".exe"
+	}
+	if err := attached(exec.Command("go", "build", "-o", binary, pkg)); err != nil {
+		return err
+	}
+	return attached(exec.Command(binary, args...))
+}
+
+// attached runs cmd on this process's terminal.
+func attached(cmd *exec.Cmd) error {
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	defer signal.Stop(signals)
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	finished := make(chan error)
+	go func() { finished <- cmd.Wait() }()
+	for {
+		select {
+		case s := <-signals:
+			// It may have ended already.
+			_ = cmd.Process.Signal(s)
+		case err := <-finished:
+			if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+				return exitStatus(max(exit.ExitCode(), 1))
+			}
+			return err
+		}
+	}
+}

@@ -1,0 +1,155 @@
+// Package analysis answers questions about the IR without changing it.
+//
+// Its centre is the access analysis: a [Nest] lists which part of which array each statement of a loop
+// nest reads or writes, as polynomials in the loop indices. Fusion, race errors, the choice of
+// atomics, the removal of temporaries and the footprints of launches are all read off that list.
+package analysis
+
+import (
+	"slices"
+
+	"github.com/sinter-go/sinter/internal/compiler/ir"
+)
+
+// A Nest is a loop and the memory accesses inside it.
+type Nest struct {
+	*ir.Scope
+	Loop     *ir.Loop
+	Accesses []*Access
+	b        *ir.Builder
+	sets     map[*ir.Var][]*ir.Set
+	scopes   map[*ir.Loop]*ir.Scope
+}
+
+// An Access is a read or write along one path. A statement whose pointer has several possible
+// origins has one Access for each.
+type Access struct {
+	Stmt ir.Stmt
+	Cell
+	Write bool
+	Path
+	// Loops enclose the statement, from the nest's own loop inwards.
+	Loops []*ir.Loop
+	// Always is set if every iteration of those loops makes the access.
+	Always bool
+}
+
+// A Path leads from a pointer that the nest does not compute, or from one of its own allocations, to a scalar.
+type Path struct {
+	// Base is nil if the origin is unknown, as when a loop follows a linked list.
+	Base  *ir.Value
+	Steps []Step
+	// Blurred is set when the indices in Steps mean nothing.
+	Blurred bool
+}
+
+// A Step selects an element, selects a field, or follows a pointer.
+// A path starts with an element, and has one after each pointer that it follows.
+type Step struct {
+	Kind StepKind
+	// Of is the element's type or the field's struct.
+	Of    *ir.Type
+	Field int
+	Index Poly
+	// Extent is the number of elements in the array, and Resliced is set if that is a capacity.
+	Extent   *ir.Value
+	Resliced bool
+}
+
+// A StepKind says what a Step does.
+type StepKind uint8
+
+// The kinds of step.
+const (
+	Element StepKind = iota
+	Member
+	Follow
+)
+
+// NestOf analyses loop as it is now.
+func NestOf(b *ir.Builder, loop *ir.Loop) *Nest {
+	n := &Nest{Scope: ir.ScopeOf(loop), Loop: loop, b: b, sets: map[*ir.Var][]*ir.Set{}}
+	n.scopes = map[*ir.Loop]*ir.Scope{loop: n.Scope}
+	for set := range ir.Find[*ir.Set](loop) {
+		n.sets[set.Var] = append(n.sets[set.Var], set)
+	}
+	n.collect(ir.Block{loop}, nil, true)
+	n.distrustRewrittenPointers()
+	return n
+}
+
+// ScopeOf returns the scope of a loop in the nest.
+func (n *Nest) ScopeOf(loop *ir.Loop) *ir.Scope {
+	if n.scopes[loop] == nil {
+		n.scopes[loop] = ir.ScopeOf(loop)
+	}
+	return n.scopes[loop]
+}
+
+// Of returns the accesses that s makes.
+func (n *Nest) Of(s ir.Stmt) []*Access {
+	return slices.DeleteFunc(slices.Clone(n.Accesses), func(a *Access) bool { return a.Stmt != s })
+}
+
+// PrivateTo reports whether a's memory is allocated inside loop.
+func (n *Nest) PrivateTo(a *Access, loop *ir.Loop) bool {
+	return a.Base != nil && n.ScopeOf(loop).Varies(a.Base)
+}
+
+func (n *Nest) collect(block ir.Block, loops []*ir.Loop, always bool) {
+	for _, s := range block {
+		if load, ok := s.(*ir.Load); ok {
+			n.record(Access{Stmt: s, Cell: Cell{load.Addr, load.Result.Type}, Loops: loops, Always: always})
+		} else if place, value := ir.Writes(s); place.Addr != nil {
+			n.record(Access{Stmt: s, Cell: Cell{place.Addr, value.Type}, Write: true, Loops: loops, Always: always})
+		}
+		leaves := len(ir.Exits(s)) > 0
+		switch s := s.(type) {
+		case *ir.Loop:
+			n.collect(s.Body, append(slices.Clip(loops), s), always && !leaves)
+		case *ir.Labeled:
+			n.collect(s.Body, loops, always)
+		default:
+			for _, nested := range s.Blocks() {
+				n.collect(*nested, loops, false)
+			}
+		}
+		always = always && !leaves
+	}
+}
+
+func (n *Nest) record(a Access) {
+	if a.Addr.Root().Op == ir.OpText {
+		return
+	}
+	r := resolver{Nest: n, open: map[*ir.Var]int{}}
+	paths := r.resolve(a.Addr, nil, a.Type)
+	a.Always = a.Always && len(paths) == 1
+	for _, path := range paths {
+		a.Path = path
+		n.Accesses = append(n.Accesses, new(a))
+	}
+}
+
+// distrustRewrittenPointers forgets the paths that follow a pointer which the nest may itself store.
+func (n *Nest) distrustRewrittenPointers() {
+	stored := slices.DeleteFunc(EffectsOf(n.Loop).Stores, func(c Cell) bool { return c.Type != ir.Pointer })
+	writes := Effects{Stores: stored}
+	var rewritten func(p *ir.Value) bool
+	rewritten = func(p *ir.Value) bool {
+		load, ok := n.Defs[p.Root()].(*ir.Load)
+		if !ok {
+			return n.Varies(p.Root()) && len(stored) > 0
+		}
+		return writes.Clobbers(Cell{load.Addr, ir.Pointer}) || rewritten(load.Addr)
+	}
+	for _, a := range n.Accesses {
+		if a.follows() && (n.Varies(a.Base) || rewritten(a.Addr)) {
+			a.Path = Path{}
+		}
+	}
+}
+
+func (p Path) follows() bool {
+	return slices.ContainsFunc(p.Steps, func(s Step) bool { return s.Kind == Follow })
+}

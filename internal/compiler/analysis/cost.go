@@ -1,0 +1,77 @@
+package analysis
+
+import "github.com/sinter-go/sinter/internal/compiler/ir"
+
+// guessedTrips stands in for a trip count that comes from the data.
+const guessedTrips = 16
+
+// Cost estimates, as a float64 that does not vary in the nest, the scalar operations in one run of
+// block. irregular reports that it had to guess a trip count.
+func (n *Nest) Cost(block ir.Block) (cost *ir.Value, irregular bool) {
+	m := costModel{Nest: n, counted: map[*ir.Value]bool{}}
+	return m.block(block), m.irregular
+}
+
+type costModel struct {
+	*Nest
+	counted   map[*ir.Value]bool
+	irregular bool
+}
+
+func (m *costModel) block(block ir.Block) *ir.Value {
+	fixed, loops := 1, m.b.Float(ir.Float64, 0)
+	for _, s := range block {
+		fixed += m.own(s)
+		for _, nested := range s.Blocks() {
+			cost := m.block(*nested)
+			if loop, ok := s.(*ir.Loop); ok {
+				cost = m.b.Mul(cost, m.trips(loop))
+			}
+			loops = m.b.Add(loops, cost)
+		}
+	}
+	return m.b.Add(loops, m.b.Float(ir.Float64, float64(fixed)))
+}
+
+func (m *costModel) trips(loop *ir.Loop) *ir.Value {
+	if loop.Hi != nil {
+		if span := PolyOf(m.b, loop.Hi).Minus(PolyOf(m.b, loop.Lo)); !span.Any(m.Varies) {
+			trips := m.b.Mul(m.b.Convert(ir.Float64, span.Value(m.b)), m.b.Float(ir.Float64, 1/float64(loop.Step)))
+			return m.b.Binary(ir.OpMax, trips, m.b.Float(ir.Float64, 1))
+		}
+	}
+	m.irregular = true
+	return m.b.Float(ir.Float64, guessedTrips)
+}
+
+// own weighs a statement and the operations that it is the first to need.
+func (m *costModel) own(s ir.Stmt) int {
+	weight := 0
+	switch s := s.(type) {
+	case *ir.Check:
+		return 0
+	case *ir.Load, *ir.Store:
+		weight = 2
+	case *ir.Update:
+		weight = 1
+		if s.Atomic {
+			weight = 100
+		}
+	}
+	for _, operand := range s.Operands() {
+		(*operand).Visit(m.counted, func(v *ir.Value) bool {
+			switch {
+			case len(v.Args) == 0 || !m.Varies(v):
+				return false
+			case v.IsLibraryCall():
+				weight += 150
+			case v.Op == ir.OpDiv || v.Op == ir.OpRem || v.Name == "Sqrt":
+				weight += 8
+			case !v.Op.IsAddress():
+				weight++
+			}
+			return true
+		})
+	}
+	return weight
+}

@@ -1,0 +1,196 @@
+package analysis
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/sinter-go/sinter/internal/compiler/ir"
+)
+
+// Independent returns a condition under which a and b, made by different iterations of loop, never
+// touch the same scalar. The condition does not vary in the nest, and is false if nothing is known.
+// Different bases, and different rows of one base, count as apart: the launch compares those.
+func (n *Nest) Independent(a, b *Access, loop *ir.Loop) *ir.Value {
+	switch {
+	case !MayAlias(a.Cell, b.Cell), n.PrivateTo(a, loop), n.PrivateTo(b, loop):
+		return n.b.Bool(true)
+	case a.Base == nil || b.Base == nil:
+		return n.b.Bool(false)
+	case a.Base != b.Base:
+		return n.b.Bool(true)
+	}
+	best := n.b.Bool(false)
+	for k := range min(len(a.Steps), len(b.Steps)) {
+		p, q := a.Steps[k], b.Steps[k]
+		if p.Kind != q.Kind || p.Of != q.Of {
+			break
+		}
+		if p.Field != q.Field {
+			return n.b.Bool(true)
+		}
+		if p.Kind == Element && !a.Blurred && !b.Blurred {
+			if cond := n.indicesIndependent(p.Index, q.Index, a.from(loop), b.from(loop)); !n.Varies(cond) {
+				best = n.b.Or(best, cond)
+			}
+		}
+	}
+	return best
+}
+
+// Owned returns a condition under which no other iteration of loops writes what a does.
+func (n *Nest) Owned(a *Access, loops func(*ir.Loop) bool) *ir.Value {
+	cond := n.b.Bool(true)
+	for _, other := range n.Accesses {
+		for _, loop := range a.Common(other) {
+			if other.Write && loops(loop) {
+				cond = n.b.All(cond, n.Independent(a, other, loop))
+			}
+		}
+	}
+	return cond
+}
+
+// Common returns the loops that enclose both a and b.
+func (a *Access) Common(b *Access) []*ir.Loop {
+	depth := 0
+	for depth < min(len(a.Loops), len(b.Loops)) && a.Loops[depth] == b.Loops[depth] {
+		depth++
+	}
+	return a.Loops[:depth]
+}
+
+// from returns the loops around a, from loop inwards.
+func (a *Access) from(loop *ir.Loop) []*ir.Loop { return a.Loops[slices.Index(a.Loops, loop):] }
+
+func (n *Nest) indicesIndependent(p, q Poly, aroundP, aroundQ []*ir.Loop) *ir.Value {
+	f, okP := n.affineIn(p, aroundP)
+	g, okQ := n.affineIn(q, aroundQ)
+	if !okP || !okQ {
+		return n.b.Bool(false)
+	}
+	if len(f.own) > 0 && f.own.Equal(g.own) {
+		if cond := n.digitsDiffer(f, g, aroundP[0]); !cond.IsFalse() {
+			return cond
+		}
+	}
+	// Otherwise they may lie in different parts of the array, as planes stored one after another do.
+	x, okP := n.bounds(p, aroundP)
+	y, okQ := n.bounds(q, aroundQ)
+	for _, gap := range []Poly{y.lo.Minus(x.hi), x.lo.Minus(y.hi)} {
+		if _, negative := gap.signs(); okP && okQ && !negative {
+			if cond := n.positive(gap); !cond.IsFalse() {
+				return cond
+			}
+		}
+	}
+	return n.b.Bool(false)
+}
+
+// digitsDiffer reads two indices as mixed-radix numbers, such as i*n + j. If the loop's stride, and
+// each larger one, exceeds all that the smaller ones can add up to, different iterations differ.
+func (n *Nest) digitsDiffer(f, g affine, loop *ir.Loop) *ir.Value {
+	// The interval of a digit holds how much it can differ between the two accesses.
+	var digits []stride
+	add := func(s stride) {
+		s = s.upward()
+		at := slices.IndexFunc(digits, func(d stride) bool { return d.coef.Equal(s.coef) })
+		if at < 0 {
+			digits = append(digits, s)
+			return
+		}
+		digits[at].interval = interval{digits[at].lo.Plus(s.lo), digits[at].hi.Plus(s.hi)}
+	}
+	for _, s := range f.inner {
+		add(s)
+	}
+	for _, s := range g.inner {
+		add(stride{Poly{}.Minus(s.coef), s.interval})
+	}
+	span, bounded := n.indexInterval([]*ir.Loop{loop}, nil)
+	own := stride{f.own, interval{span.lo.Minus(span.hi), span.hi.Minus(span.lo)}}.upward()
+	digits = append(digits, own)
+	slices.SortStableFunc(digits, func(a, b stride) int {
+		return cmp.Or(a.coef.degree()-b.coef.degree(), cmp.Compare(a.coef.leading().coef, b.coef.leading().coef))
+	})
+
+	cond, reached := n.b.Bool(true), false
+	gap := f.offset.Minus(g.offset)
+	below := interval{gap, gap}
+	for _, d := range digits {
+		if reached && !bounded {
+			return n.b.Bool(false)
+		}
+		reached = reached || d.coef.Equal(own.coef)
+		cond = n.b.All(cond, n.positive(d.coef))
+		if reached {
+			cond = n.b.All(cond, n.positive(d.coef.Minus(below.hi)), n.positive(d.coef.Plus(below.lo)))
+		}
+		below = interval{below.lo.Plus(d.coef.times(d.lo)), below.hi.Plus(d.coef.times(d.hi))}
+	}
+	return cond
+}
+
+// upward returns the same stride with a coefficient that is likely to be positive.
+func (s stride) upward() stride {
+	if s.coef.leading().coef >= 0 {
+		return s
+	}
+	return stride{Poly{}.Minus(s.coef), interval{Poly{}.Minus(s.hi), Poly{}.Minus(s.lo)}}
+}
+
+// positive returns p > 0, or false where that could hold only for negative or trivial sizes.
+func (n *Nest) positive(p Poly) *ir.Value {
+	if grows, shrinks := p.signs(); shrinks && !grows {
+		return n.b.Bool(false)
+	}
+	if c, ok := p.Const(); ok {
+		return n.b.Bool(c > 0)
+	}
+	return n.b.Binary(ir.OpLt, n.b.Int(0), p.Value(n.b))
+}
+
+// Collide reports whether a and b are certain to touch one scalar from different iterations of
+// loop, if it runs more than a few.
+func (n *Nest) Collide(a, b *Access, loop *ir.Loop) bool {
+	if a.Base == nil || a.Base != b.Base || !a.Always || !b.Always || a.Blurred || b.Blurred ||
+		len(a.Steps) != len(b.Steps) || n.PrivateTo(a, loop) {
+		return false
+	}
+	scope := n.ScopeOf(loop)
+	moves, shifted := false, false
+	for k, p := range a.Steps {
+		q := b.Steps[k]
+		if p.Kind != q.Kind || p.Of != q.Of || p.Field != q.Field {
+			return false
+		}
+		coef, rest, ok := p.Index.Split(loop.Index)
+		gap := p.Index.Minus(q.Index)
+		if !ok || rest.Any(func(v *ir.Value) bool { return scope.Varies(v) && !isIndexWithin(v, a.from(loop), scope) }) {
+			return false
+		}
+		if len(gap) > 0 && (moves || !withinReach(gap, coef, n.b, loop)) || len(coef) > 0 && shifted {
+			return false
+		}
+		moves, shifted = moves || len(coef) > 0, shifted || len(gap) > 0
+	}
+	return shifted || !moves
+}
+
+// isIndexWithin reports whether v is the index of one of loops, with the same range each time.
+func isIndexWithin(v *ir.Value, loops []*ir.Loop, scope *ir.Scope) bool {
+	return slices.ContainsFunc(loops, func(l *ir.Loop) bool {
+		return l.Index == v && l.Hi != nil && !scope.Varies(l.Lo) && !scope.Varies(l.Hi)
+	})
+}
+
+// withinReach reports whether gap is a few whole iterations of a loop with stride coef.
+func withinReach(gap, coef Poly, b *ir.Builder, loop *ir.Loop) bool {
+	const nearby = 8
+	if len(coef) == 0 || gap.leading().coef%coef.leading().coef != 0 {
+		return false
+	}
+	distance := gap.leading().coef / coef.leading().coef
+	trips, fixed := PolyOf(b, loop.Hi).Minus(PolyOf(b, loop.Lo)).Const()
+	reach := max(distance, -distance)
+	return gap.Equal(coef.times(Constant(distance))) && (fixed && reach < trips || !fixed && reach <= nearby)
+}

@@ -1,0 +1,82 @@
+package analysis
+
+import "github.com/sinter-go/sinter/internal/compiler/ir"
+
+// Confined returns the allocations in body that are dead by the time they are made again or body ends:
+// their address is never stored, never shown to host code, and never kept from one iteration to the next.
+func Confined(body ir.Block) map[*ir.Alloc]bool {
+	e := escapes{
+		defs: ir.ScopeOf(body...).Defs, feeds: map[*ir.Var][]*ir.Value{},
+		depth: map[ir.Stmt]int{}, varDepth: map[*ir.Var]int{},
+	}
+	e.block(body, 0)
+	confined := map[*ir.Alloc]bool{}
+	for alloc := range ir.Find[*ir.Alloc](body...) {
+		confined[alloc] = true
+	}
+	for _, sink := range e.sinks {
+		e.origins(sink.value, map[*ir.Value]bool{}, func(alloc *ir.Alloc) {
+			confined[alloc] = confined[alloc] && sink.depth >= e.depth[alloc]
+		})
+	}
+	return confined
+}
+
+type escapes struct {
+	defs  map[*ir.Value]ir.Stmt
+	feeds map[*ir.Var][]*ir.Value
+	// depth counts the loops around each Alloc. varDepth is one more for each Decl, and 0 for memory.
+	depth    map[ir.Stmt]int
+	varDepth map[*ir.Var]int
+	sinks    []sink
+}
+
+// A sink is a pointer kept in something that lives as long as an iteration of the loop at depth; -1 is forever.
+type sink struct {
+	value *ir.Value
+	depth int
+}
+
+func (e *escapes) block(block ir.Block, depth int) {
+	for _, s := range block {
+		inner := depth
+		switch s := s.(type) {
+		case *ir.Alloc:
+			e.depth[s] = depth
+		case *ir.Decl:
+			e.varDepth[s.Var] = depth + 1
+		case *ir.Loop:
+			inner++
+		case *ir.Go:
+			inner++
+			for _, operand := range s.Operands() {
+				e.sinks = append(e.sinks, sink{*operand, -1})
+			}
+		}
+		if place, value := ir.Writes(s); value != nil && value.Type == ir.Pointer {
+			e.feeds[place.Var] = append(e.feeds[place.Var], value)
+			e.sinks = append(e.sinks, sink{value, e.varDepth[place.Var] - 1})
+		}
+		for _, nested := range s.Blocks() {
+			e.block(*nested, inner)
+		}
+	}
+}
+
+// origins visits the allocations that p may point into.
+func (e *escapes) origins(p *ir.Value, seen map[*ir.Value]bool, visit func(*ir.Alloc)) {
+	p.Visit(seen, func(v *ir.Value) bool {
+		if v.Type != ir.Pointer {
+			return false
+		}
+		switch def := e.defs[v].(type) {
+		case *ir.Alloc:
+			visit(def)
+		case *ir.Get:
+			for _, fed := range e.feeds[def.Var] {
+				e.origins(fed, seen, visit)
+			}
+		}
+		return true
+	})
+}

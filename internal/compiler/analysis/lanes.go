@@ -1,0 +1,157 @@
+package analysis
+
+import "github.com/sinter-go/sinter/internal/compiler/ir"
+
+// Lanes says what differs between neighbouring iterations of a loop when they run as the lanes of a vector.
+type Lanes struct {
+	b    *ir.Builder
+	loop *ir.Loop
+	// starts gives the first value of each inner loop's index; all lanes then step together.
+	starts    map[*ir.Value]*ir.Value
+	leaves    map[*ir.Value]bool
+	values    map[*ir.Value]bool
+	vars      map[*ir.Var]bool
+	labels    map[*ir.Label]bool
+	varDepth  map[*ir.Var]int
+	exitDepth map[*ir.Label]int
+	changed   bool
+}
+
+// LanesOf analyses a parallel loop.
+func LanesOf(b *ir.Builder, loop *ir.Loop) *Lanes {
+	l := &Lanes{
+		b: b, loop: loop, starts: map[*ir.Value]*ir.Value{}, leaves: map[*ir.Value]bool{loop.Index: true},
+		vars: map[*ir.Var]bool{}, labels: map[*ir.Label]bool{}, varDepth: map[*ir.Var]int{}, exitDepth: map[*ir.Label]int{},
+	}
+	for l.changed = true; l.changed; {
+		l.changed, l.values = false, map[*ir.Value]bool{}
+		l.block(loop.Body, 0)
+	}
+	return l
+}
+
+// Varying reports whether v may differ between lanes.
+func (l *Lanes) Varying(v *ir.Value) bool {
+	if v == nil || len(v.Args) == 0 {
+		return l.leaves[v]
+	}
+	varying, known := l.values[v]
+	if !known {
+		for _, arg := range v.Args {
+			varying = varying || l.Varying(arg)
+		}
+		l.values[v] = varying
+	}
+	return varying
+}
+
+// NewLeaf returns a new value that differs between lanes, for an emitter to define.
+func (l *Lanes) NewLeaf(t *ir.Type) *ir.Value {
+	leaf := l.b.Result(t)
+	l.leaves[leaf] = true
+	return leaf
+}
+
+// VaryingVar reports whether v needs a copy in each lane.
+func (l *Lanes) VaryingVar(v *ir.Var) bool { return l.vars[v] }
+
+// Divergent reports whether some lanes may break to label while others go on.
+func (l *Lanes) Divergent(label *ir.Label) bool { return l.labels[label] }
+
+// Ragged reports whether an inner loop's bounds differ between lanes.
+func (l *Lanes) Ragged(loop *ir.Loop) bool {
+	return loop.Hi != nil && (l.Varying(loop.Lo) || l.Varying(loop.Hi))
+}
+
+func mark[K comparable](l *Lanes, set map[K]bool, key K, varying bool) {
+	if varying && !set[key] {
+		set[key], l.changed = true, true
+	}
+}
+
+// block walks statements inside depth constructs that can switch lanes off.
+func (l *Lanes) block(block ir.Block, depth int) {
+	for _, s := range block {
+		diverges := false
+		switch s := s.(type) {
+		case *ir.Decl:
+			l.varDepth[s.Var] = depth
+		case *ir.Get:
+			mark(l, l.leaves, s.Result, l.vars[s.Var])
+		case *ir.Load:
+			mark(l, l.leaves, s.Result, l.Varying(s.Addr) || l.Varying(s.When))
+		case *ir.Set:
+			mark(l, l.vars, s.Var, l.Varying(s.Value) || depth > l.varDepth[s.Var])
+		case *ir.Break:
+			mark(l, l.labels, s.Label, depth > l.exitDepth[s.Label])
+		case *ir.Labeled:
+			l.exitDepth[s.Label], diverges = depth, l.labels[s.Label]
+		case *ir.If:
+			diverges = l.Varying(s.Cond)
+		case *ir.Loop:
+			l.starts[s.Index], diverges = s.Lo, l.Ragged(s)
+			mark(l, l.leaves, s.Index, l.Varying(s.Lo))
+		}
+		for _, nested := range s.Blocks() {
+			if diverges {
+				l.block(*nested, depth+1)
+			} else {
+				l.block(*nested, depth)
+			}
+		}
+	}
+}
+
+// Stride returns the constant by which an int, or an address in bytes, grows from each lane to the next.
+func (l *Lanes) Stride(v *ir.Value) (int64, bool) {
+	switch {
+	case !l.Varying(v):
+		return 0, true
+	case v.Op == ir.OpField:
+		return l.Stride(v.Args[0])
+	case v.Op.IsAddress():
+		base, okBase := l.Stride(v.Args[0])
+		index, okIndex := l.Stride(v.Args[1])
+		return base + index*v.Mem.Size, okBase && okIndex
+	case v.Type != ir.Int:
+		return 0, false
+	}
+	// An inner index is its start plus a count that all lanes share.
+	p := PolyOf(l.b, v)
+	for p.Any(l.isInnerIndex) {
+		p = p.Map(func(f *ir.Value) Poly {
+			if l.isInnerIndex(f) {
+				return PolyOf(l.b, l.starts[f]).Plus(atom(l.b.Result(ir.Int)))
+			}
+			return atom(f)
+		})
+	}
+	coef, rest, ok := p.Split(l.loop.Index)
+	stride, constant := coef.Const()
+	return stride, ok && constant && !rest.Any(l.Varying)
+}
+
+func (l *Lanes) isInnerIndex(v *ir.Value) bool { return l.starts[v] != nil && l.leaves[v] }
+
+// Unvectorisable says why the iterations of an innermost parallel loop cannot be lanes, or returns "".
+func Unvectorisable(loop *ir.Loop) string {
+	if ir.Has[*ir.Alloc](loop) {
+		return "each iteration keeps an array of its own that is indexed at run time"
+	}
+	// Lanes go through inner loops together, which would change which of two equal candidates came first.
+	ordered := map[ir.Place]bool{}
+	for update := range ir.Find[*ir.Update](loop) {
+		if update.Op == ir.OpAssign && ordered[update.Place] {
+			return "it records a position in more than one place"
+		}
+		ordered[update.Place] = update.Op == ir.OpAssign
+	}
+	for inner := range ir.Find[*ir.Loop](loop.Body...) {
+		for update := range ir.Find[*ir.Update](inner) {
+			if update.Op == ir.OpAssign && !update.Value.IsConst() {
+				return "it records a position from inside an inner loop"
+			}
+		}
+	}
+	return ""
+}

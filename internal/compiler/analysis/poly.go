@@ -1,0 +1,170 @@
+package analysis
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/sinter-go/sinter/internal/compiler/ir"
+)
+
+// A Poly is a sum of products of ints. Wrap-around is a ring, so it equals the value it came from
+// even when that overflows. Terms are sorted and never zero; the empty Poly is 0.
+type Poly []term
+
+type term struct {
+	coef    int64
+	factors []*ir.Value
+}
+
+// maxTerms keeps hash functions and the like from being multiplied out.
+const maxTerms = 24
+
+// Constant returns the Poly n.
+func Constant(n int64) Poly { return Poly{{coef: n}}.normal() }
+
+func atom(v *ir.Value) Poly { return Poly{{1, []*ir.Value{v}}} }
+
+// PolyOf multiplies out an int.
+func PolyOf(b *ir.Builder, v *ir.Value) Poly {
+	return polyOf(b, v, map[*ir.Value]Poly{})
+}
+
+func polyOf(b *ir.Builder, v *ir.Value, memo map[*ir.Value]Poly) Poly {
+	if p, ok := memo[v]; ok {
+		return p
+	}
+	arg := func(i int) Poly { return polyOf(b, v.Args[i], memo) }
+	p := atom(b.Convert(ir.Int, v))
+	switch {
+	case v.IsConst():
+		p = Constant(v.Int())
+	case v.Op == ir.OpAdd:
+		p = arg(0).Plus(arg(1))
+	case v.Op == ir.OpSub:
+		p = arg(0).Minus(arg(1))
+	case v.Op == ir.OpNeg:
+		p = Poly{}.Minus(arg(0))
+	case v.Op == ir.OpMul:
+		p = arg(0).times(arg(1))
+	case v.Op == ir.OpShl && v.Args[1].IsConst() && v.Args[1].Bits < 31:
+		p = arg(0).times(Constant(1 << v.Args[1].Bits))
+	case v.Op == ir.OpConvert && v.Args[0].Type.IsInteger() && v.Args[0].Type.Size == 8:
+		p = arg(0)
+	}
+	if len(p) > maxTerms || p.degree() > maxTerms {
+		p = atom(b.Convert(ir.Int, v))
+	}
+	memo[v] = p
+	return p
+}
+
+func byID(a, b *ir.Value) int { return a.ID - b.ID }
+
+func compareFactors(a, b term) int {
+	return cmp.Or(len(a.factors)-len(b.factors), slices.CompareFunc(a.factors, b.factors, byID))
+}
+
+func (p Poly) normal() Poly {
+	slices.SortFunc(p, compareFactors)
+	var out Poly
+	for _, t := range p {
+		if last := len(out) - 1; last >= 0 && compareFactors(out[last], t) == 0 {
+			out[last].coef += t.coef
+		} else {
+			out = append(out, t)
+		}
+	}
+	return slices.DeleteFunc(out, func(t term) bool { return t.coef == 0 })
+}
+
+// Plus returns p + q.
+func (p Poly) Plus(q Poly) Poly { return slices.Concat(p, q).normal() }
+
+// Minus returns p - q.
+func (p Poly) Minus(q Poly) Poly { return p.Plus(q.times(Constant(-1))) }
+
+func (p Poly) times(q Poly) Poly {
+	var out Poly
+	for _, s := range p {
+		for _, t := range q {
+			factors := slices.Concat(s.factors, t.factors)
+			slices.SortFunc(factors, byID)
+			out = append(out, term{s.coef * t.coef, factors})
+		}
+	}
+	return out.normal()
+}
+
+// Const returns p's value if it is a constant.
+func (p Poly) Const() (int64, bool) {
+	if len(p) == 0 {
+		return 0, true
+	}
+	return p[0].coef, len(p) == 1 && len(p[0].factors) == 0
+}
+
+// Equal reports whether p and q are the same.
+func (p Poly) Equal(q Poly) bool { return len(p.Minus(q)) == 0 }
+
+func (p Poly) leading() term {
+	if len(p) == 0 {
+		return term{}
+	}
+	return p[len(p)-1]
+}
+
+func (p Poly) degree() int { return len(p.leading().factors) }
+
+// Split writes p as coef·x + rest. It fails if either part still depends on x.
+func (p Poly) Split(x *ir.Value) (coef, rest Poly, ok bool) {
+	for _, t := range p {
+		if at := slices.Index(t.factors, x); at >= 0 {
+			coef = append(coef, term{t.coef, slices.Delete(slices.Clone(t.factors), at, at+1)})
+		} else {
+			rest = append(rest, t)
+		}
+	}
+	usesX := func(v *ir.Value) bool { return v.Uses(x) }
+	return coef.normal(), rest, !coef.Any(usesX) && !rest.Any(usesX)
+}
+
+// Any reports whether any factor in p matches.
+func (p Poly) Any(match func(*ir.Value) bool) bool {
+	return slices.ContainsFunc(p, func(t term) bool { return slices.ContainsFunc(t.factors, match) })
+}
+
+// Map returns p with each factor replaced.
+func (p Poly) Map(replace func(*ir.Value) Poly) Poly {
+	var out Poly
+	for _, t := range p {
+		product := Constant(t.coef)
+		for _, f := range t.factors {
+			product = product.times(replace(f))
+		}
+		out = out.Plus(product)
+	}
+	return out
+}
+
+// Value returns an int that equals p.
+func (p Poly) Value(b *ir.Builder) *ir.Value {
+	sum := b.Int(0)
+	for _, t := range slices.Backward(p) {
+		product := b.Int(t.coef)
+		for _, f := range t.factors {
+			product = b.Mul(product, f)
+		}
+		sum = b.Add(sum, product)
+	}
+	return sum
+}
+
+// signs reports whether p has symbolic terms of each sign.
+func (p Poly) signs() (positive, negative bool) {
+	for _, t := range p {
+		if len(t.factors) > 0 {
+			positive, negative = positive || t.coef > 0, negative || t.coef < 0
+		}
+	}
+	return positive, negative
+}

@@ -1,0 +1,94 @@
+package ccode
+
+import (
+	"math"
+
+	"github.com/sinter-go/sinter/internal/compiler/ir"
+)
+
+// expand writes an operation whose meaning differs between Go and C in terms of ones that agree,
+// so that scalar and vector code get the same definition. It returns nil for the others.
+func (p *printer) expand(v *ir.Value) *ir.Value {
+	if len(v.Args) == 0 {
+		return nil
+	}
+	x, y, t := v.Args[0], v.Args[len(v.Args)-1], v.Type
+	switch v.Op {
+	case ir.OpMin, ir.OpMax:
+		return p.minMax(v.Op, x, y)
+	case ir.OpMathMin, ir.OpMathMax:
+		inf, op := p.Extreme(t, v.Op == ir.OpMathMax), v.Op-ir.OpMathMin+ir.OpMin
+		return p.Select(p.Or(p.Binary(ir.OpEq, x, inf), p.Binary(ir.OpEq, y, inf)), inf, p.minMax(op, x, y))
+	case ir.OpShl, ir.OpShr:
+		return p.shift(v.Op, x, y)
+	case ir.OpCall:
+		if bits := unsigned(t); v.Name == "Abs" {
+			return p.Bitcast(t, p.Binary(ir.OpAnd, p.Bitcast(bits, x), p.Const(bits, 1<<(8*t.Size-1)-1)))
+		}
+	case ir.OpAdd, ir.OpSub:
+		if p.kernel.Contract && t.IsFloat() && p.set != baseline {
+			return p.contract(v.Op, x, y)
+		}
+	}
+	return nil
+}
+
+func (p *printer) minMax(op ir.Op, x, y *ir.Value) *ir.Value {
+	t := x.Type
+	pick := func(x, y *ir.Value) *ir.Value {
+		if op == ir.OpMax {
+			return p.Select(p.Binary(ir.OpLt, y, x), x, y)
+		}
+		return p.Select(p.Binary(ir.OpLt, x, y), x, y)
+	}
+	switch {
+	case !t.IsFloat():
+		return pick(x, y)
+	case y.IsConst() && y.Float() != 0 && !math.IsNaN(y.Float()):
+		// A NaN in x fails the comparison and is picked.
+		return pick(y, x)
+	case op == ir.OpMax:
+		return p.Unary(ir.OpNeg, p.minMax(ir.OpMin, p.Unary(ir.OpNeg, x), p.Unary(ir.OpNeg, y)))
+	}
+	// The two orders differ only for zeros and NaNs, where their union is -0 and NaN, as Go has it.
+	return p.Bitcast(t, p.Or(p.Bitcast(unsigned(t), pick(x, y)), p.Bitcast(unsigned(t), pick(y, x))))
+}
+
+// shift keeps the count below the width, where C defines it.
+func (p *printer) shift(op ir.Op, x, count *ir.Value) *ir.Value {
+	top := p.Const(ir.Uint64, uint64(8*x.Type.Size-1))
+	if count.IsConst() && count.Bits <= top.Bits || count.Op == ir.OpAnd && count.Args[1] == top {
+		return nil
+	}
+	beyond := p.Zero(x.Type)
+	if op == ir.OpShr && x.Type.Kind == ir.KindSigned {
+		beyond = p.Binary(op, x, top)
+	}
+	return p.Select(p.Binary(ir.OpLe, count, top), p.Binary(op, x, p.Binary(ir.OpAnd, count, top)), beyond)
+}
+
+func (p *printer) contract(op ir.Op, x, y *ir.Value) *ir.Value {
+	negated := func(v *ir.Value) *ir.Value {
+		if op == ir.OpSub {
+			return p.Unary(ir.OpNeg, v)
+		}
+		return v
+	}
+	// The factors of a product that was computed outside this code are not at hand.
+	open := func(v *ir.Value) bool { return v.Op == ir.OpMul && p.Lookup(v, given) == "" }
+	switch {
+	case open(y):
+		return p.Call("FMA", x.Type, negated(y.Args[0]), y.Args[1], x)
+	case open(x):
+		return p.Call("FMA", x.Type, x.Args[0], x.Args[1], negated(y))
+	}
+	return nil
+}
+
+func unsigned(t *ir.Type) *ir.Type {
+	return map[int64]*ir.Type{1: ir.Uint8, 2: ir.Uint16, 4: ir.Uint32, 8: ir.Uint64}[t.Size]
+}
+
+func signed(size int64) *ir.Type {
+	return map[int64]*ir.Type{1: ir.Int8, 2: ir.Int16, 4: ir.Int32, 8: ir.Int64}[size]
+}

@@ -1,0 +1,138 @@
+// Package ccode emits the cpu device's kernels as C, vectorised once for each instruction set.
+//
+// The C compiler is not asked to find any parallelism. Iterations are mapped to lanes here, with
+// masks for control flow, and written with the vector types that GCC and Clang share.
+package ccode
+
+import (
+	_ "embed"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/sinter-go/sinter/internal/compiler/analysis"
+	"github.com/sinter-go/sinter/internal/compiler/emit"
+	"github.com/sinter-go/sinter/internal/compiler/ir"
+)
+
+//go:embed prelude.h
+var prelude string
+
+// An InstructionSet is a target for vector code.
+type InstructionSet struct {
+	Name string
+	// Bytes is the width of its vector registers.
+	Bytes int64
+}
+
+// InstructionSets are in the order in which the runtime numbers them. All but the first are x86-64's.
+var InstructionSets = []InstructionSet{baseline, avx2, avx512}
+
+var (
+	baseline = InstructionSet{"baseline", 16}
+	avx2     = InstructionSet{"avx2", 32}
+	avx512   = InstructionSet{"avx512", 64}
+)
+
+// Source returns a C file that defines void symbol(int kernel, int instructionSet, uintptr_t task).
+func Source(b *ir.Builder, sites *emit.Sites, kernels []*emit.Kernel, symbol string) string {
+	var portable, x86 strings.Builder
+	rows := ""
+	for i, k := range kernels {
+		rows += "\t{"
+		for _, set := range InstructionSets {
+			name := fmt.Sprintf("kernel%d_%s", i+1, set.Name)
+			text, _ := function(b, sites, k, set, name)
+			if set == baseline {
+				portable.WriteString("\n" + text)
+				rows += name
+			} else {
+				x86.WriteString("\n" + text)
+				rows += ", ON_X86(" + name + ")"
+			}
+		}
+		rows += "},\n"
+	}
+	return fmt.Sprintf(`%s%s
+#ifdef __x86_64__
+#define ON_X86(kernel) kernel
+%s#else
+#define ON_X86(kernel) 0
+#endif
+
+static void (*const kernels[][%d])(task *) = {
+%s};
+
+void %s(int kernel, int instruction_set, uintptr_t t) {
+	run_chunks(kernels[kernel - 1][instruction_set], (task *)t);
+}
+`, prelude, portable.String(), x86.String(), len(InstructionSets), rows, symbol)
+}
+
+// Lanes returns how many iterations of k run at once on an instruction set.
+func Lanes(b *ir.Builder, sites *emit.Sites, k *emit.Kernel, set InstructionSet) int64 {
+	_, lanes := function(b, sites, k, set, "")
+	return lanes
+}
+
+// WhyScalar says why a loop of k that holds no parallel loop is not vectorised, or returns "".
+func WhyScalar(k *emit.Kernel, loop *ir.Loop) string {
+	if k.Launch.Ordered != "" {
+		return "it runs in order"
+	}
+	return analysis.Unvectorisable(loop)
+}
+
+var wideVector = regexp.MustCompile(`[iuf]64x`)
+
+// function emits k with as many lanes as fit in one register of its widest vector.
+func function(b *ir.Builder, sites *emit.Sites, k *emit.Kernel, set InstructionSet, name string) (text string, lanes int64) {
+	for _, laneSize := range []int64{4, 8} {
+		p := &printer{Builder: b, sites: sites, kernel: k, set: set, laneSize: laneSize}
+		if text, lanes = p.function(name), set.Bytes/laneSize; !wideVector.MatchString(text) {
+			break
+		}
+	}
+	return text, lanes
+}
+
+func (p *printer) function(name string) string {
+	k := p.kernel
+	p.vars, p.hits, p.labels, p.buffers = map[*ir.Var]string{}, map[*ir.Var]string{}, map[*ir.Label]string{}, map[*ir.Alloc]string{}
+	p.Braces(fmt.Sprintf("TARGET_%s KERNEL %s(task *t)", p.set.Name, name), func() {
+		var buffers []string
+		for alloc := range ir.Find[*ir.Alloc](k.Loop) {
+			if _, onStack := stackSize(alloc); !onStack {
+				p.buffers[alloc] = p.NewName()
+				buffers = append(buffers, p.buffers[alloc])
+				p.Line("buffer %s = {0};", p.buffers[alloc])
+			}
+		}
+		p.Line("const u32 *const stop = t->stop;")
+		for i, v := range k.Scalars {
+			p.give(v, p.define(scalarType(v.Type), fromBits(v.Type, fmt.Sprintf("t->scalars[%d]", i))))
+		}
+		for _, pointer := range k.Pointers {
+			p.Bind(pointer.Value, emit.Scalar, p.define("ptr", fmt.Sprintf("t->views[%d].base", pointer.View)))
+		}
+		for _, r := range k.Results {
+			p.vars[r.Var] = p.variable(scalarType(r.Type), p.value(r.Start(p.Builder)))
+			if r.HitWord > 0 {
+				p.hits[r.Var] = p.variable("u64", "0")
+			}
+		}
+		p.loop(k.Loop)
+		for _, r := range k.Results {
+			p.Line("t->partial[%d] = %s;", r.Word, toBits(r.Type, p.vars[r.Var]))
+			if r.HitWord > 0 {
+				p.Line("t->partial[%d] = %s;", r.HitWord, p.hits[r.Var])
+			}
+		}
+		p.Line("done: __attribute__((unused));")
+		p.Line("(void)stop;")
+		for _, buffer := range buffers {
+			p.Line("free(%s.base);", buffer)
+		}
+	})
+	return p.String()
+}

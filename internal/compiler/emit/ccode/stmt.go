@@ -1,0 +1,201 @@
+package ccode
+
+import (
+	"fmt"
+
+	"github.com/sinter-go/sinter/internal/compiler/emit"
+	"github.com/sinter-go/sinter/internal/compiler/ir"
+)
+
+// maxStackArray is the size in bytes of the largest local array that goes on a thread's stack.
+const maxStackArray = 64 << 10
+
+// A printer writes one kernel for one instruction set. Its own methods write scalar code.
+type printer struct {
+	*ir.Builder
+	emit.Writer
+	sites  *emit.Sites
+	kernel *emit.Kernel
+	set    InstructionSet
+	// laneSize is the size in bytes of the widest element that vectors hold.
+	laneSize int64
+
+	vars map[*ir.Var]string
+	// hits names the flag that records an assignment to a reduction's private copy.
+	hits    map[*ir.Var]string
+	labels  map[*ir.Label]string
+	buffers map[*ir.Alloc]string
+}
+
+func (p *printer) block(block ir.Block) {
+	for _, s := range block {
+		p.stmt(s, p.block)
+	}
+}
+
+// stmt writes s once, with nested writing the blocks inside it.
+func (p *printer) stmt(s ir.Stmt, nested func(ir.Block)) {
+	switch s := s.(type) {
+	case *ir.Decl:
+		p.vars[s.Var] = p.variable(scalarType(s.Var.Type), "0")
+	case *ir.Get:
+		p.Bind(s.Result, emit.Scalar, p.define(scalarType(s.Var.Type), p.vars[s.Var]))
+	case *ir.Load:
+		source := memory(s.Result.Type, p.value(s.Addr))
+		if s.When != nil {
+			source = p.value(s.When) + " ? " + source + " : 0"
+		}
+		p.Bind(s.Result, emit.Scalar, p.define(scalarType(s.Result.Type), source))
+	case *ir.Set, *ir.Store:
+		place, value := ir.Writes(s)
+		p.Line("%s = %s;", p.place(place, value.Type), p.value(value))
+	case *ir.Alloc:
+		p.alloc(s)
+	case *ir.Check:
+		p.failIf("!"+p.value(s.Cond), s, p.value)
+	case *ir.Update:
+		p.update(s)
+	case *ir.Best:
+		p.Braces(fmt.Sprintf("if (%s %s %s)", p.value(s.Value), emit.Beats(s.Order), p.place(s.Key, s.Value.Type)), func() {
+			p.update(&ir.Update{Op: ir.OpAssign, Place: s.Key, Value: s.Value})
+			nested(s.Body)
+		})
+	case *ir.If:
+		p.Braces("if "+expected(p.value(s.Cond), s.Guard), func() { nested(s.Then) })
+		if len(s.Else) > 0 {
+			p.Else(func() { nested(s.Else) })
+		}
+	case *ir.Labeled:
+		label := p.NewName()
+		p.labels[s.Label] = label
+		p.Braces("", func() { nested(s.Body) })
+		p.Line("%s:;", label)
+	case *ir.Break:
+		p.Line("goto %s;", p.labels[s.Label])
+	case *ir.Loop:
+		p.loop(s)
+	}
+}
+
+func expected(cond string, likely bool) string {
+	if likely {
+		return "(!RARELY(!(" + cond + ")))"
+	}
+	return "(" + cond + ")"
+}
+
+func (p *printer) place(at ir.Place, t *ir.Type) string {
+	if at.Var != nil {
+		return p.vars[at.Var]
+	}
+	return memory(t, p.value(at.Addr))
+}
+
+// failIf records check's fault when cond holds, with operand giving the text of the values it shows.
+func (p *printer) failIf(cond string, check *ir.Check, operand func(*ir.Value) string) {
+	p.Braces("if (RARELY("+cond+"))", func() {
+		for i, v := range check.Values {
+			p.Line("t->values[%d] = %s;", i, toBits(v.Type, operand(v)))
+		}
+		p.Line("FAIL(%d);", p.sites.Number(check))
+	})
+}
+
+func stackSize(s *ir.Alloc) (size int64, onStack bool) {
+	if s.Count == nil {
+		return s.Elem.Size, s.Elem.Size <= maxStackArray
+	}
+	size = s.Count.Int() * s.Elem.Size
+	return size, s.Count.IsConst() && s.Count.Bits <= maxStackArray && size <= maxStackArray
+}
+
+func (p *printer) alloc(s *ir.Alloc) {
+	size, onStack := stackSize(s)
+	if onStack {
+		name := p.NewName()
+		p.Line("_Alignas(16) char %s[%d] = {0};", name, max(size, 1))
+		p.Bind(s.Result, emit.Scalar, name)
+		return
+	}
+	bytes := fmt.Sprint(s.Elem.Size)
+	if s.Count != nil {
+		bytes += " * (u64)" + p.value(s.Count)
+	}
+	name := p.variable("ptr", call("zeroed", "&"+p.buffers[s], bytes))
+	p.Line("if (RARELY(!%s)) FAIL(SITE_OUT_OF_MEMORY);", name)
+	p.Bind(s.Result, emit.Scalar, name)
+}
+
+// combined returns op applied to what the text old holds, and v.
+func (p *printer) combined(op ir.Op, old string, v *ir.Value) string {
+	if op == ir.OpAssign {
+		return p.value(v)
+	}
+	before := p.Result(v.Type)
+	p.Bind(before, emit.Scalar, p.define(scalarType(v.Type), old))
+	return p.value(p.Binary(op, before, v))
+}
+
+func (p *printer) update(s *ir.Update) {
+	t := s.Value.Type
+	target := p.place(s.Place, t)
+	switch fetch := map[ir.Op]string{ir.OpAdd: "add", ir.OpAnd: "and", ir.OpOr: "or", ir.OpXor: "xor"}[s.Op]; {
+	case !s.Atomic:
+		p.Line("%s = %s;", target, p.combined(s.Op, target, s.Value))
+	case t.IsInteger() && fetch != "":
+		p.Line("__atomic_fetch_%s(&%s, %s, __ATOMIC_RELAXED);", fetch, target, p.value(s.Value))
+	default:
+		p.value(s.Value)
+		word := unsigned(t)
+		target = memory(word, p.value(s.Addr))
+		old := p.variable(scalarType(word), call("__atomic_load_n", "&"+target, "__ATOMIC_RELAXED"))
+		p.Braces("for (;;)", func() {
+			next := p.define(scalarType(word), toBits(t, p.combined(s.Op, fromBits(t, old), s.Value)))
+			p.Line("if (%[1]s == %[2]s || __atomic_compare_exchange_n(&%[3]s, &%[2]s, %[1]s, 1, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) break;", next, old, target)
+		})
+	}
+	if hit := p.hits[s.Var]; hit != "" {
+		p.Line("%s = 1;", hit)
+	}
+}
+
+func (p *printer) loop(s *ir.Loop) {
+	index, hi := p.loopRange(s)
+	if s.Parallel && !ir.HasParallel(s.Body...) && WhyScalar(p.kernel, s) == "" {
+		// The scalar loop below then finishes what does not fill a vector.
+		p.vectorLoop(s, index, hi)
+	}
+	p.iterate(s, index, hi, p.block)
+}
+
+// loopRange declares the index, and returns it with the bound if there is one.
+func (p *printer) loopRange(s *ir.Loop) (index, hi string) {
+	if s.Axis > 0 {
+		return p.variable("i64", fmt.Sprintf("t->lo[%d]", s.Axis-1)), p.define("i64", fmt.Sprintf("t->hi[%d]", s.Axis-1))
+	}
+	if s.Hi != nil {
+		hi = p.value(s.Hi)
+	}
+	return p.variable("i64", p.value(s.Lo)), hi
+}
+
+func (p *printer) iterate(s *ir.Loop, index, hi string, body func(ir.Block)) {
+	test, step := "", index+"++"
+	if hi != "" {
+		test = index + " " + emit.Continues(s) + " " + hi
+	}
+	if s.Step != 1 || s.Inclusive || hi == "" {
+		step = fmt.Sprintf("%[1]s = (i64)((u64)%[1]s + (u64)%[2]d)", index, s.Step)
+	}
+	p.Braces(fmt.Sprintf("for (; %s; %s)", test, step), func() {
+		p.Bind(s.Index, emit.Scalar, index)
+		p.poll(s)
+		body(s.Body)
+	})
+}
+
+func (p *printer) poll(s *ir.Loop) {
+	if emit.Polls(p.Builder, s) {
+		p.Line("POLL();")
+	}
+}

@@ -1,0 +1,180 @@
+package gocode
+
+import (
+	"fmt"
+	"go/token"
+	"path/filepath"
+
+	"github.com/sinter-go/sinter/internal/compiler/emit"
+	"github.com/sinter-go/sinter/internal/compiler/ir"
+)
+
+// A printer writes one Go function: host code, or a kernel if inKernel is set.
+type printer struct {
+	*File
+	emit.Writer
+	fn       *ir.Func
+	inKernel bool
+	vars     map[*ir.Var]string
+	// hits names the flag that records an assignment to a reduction's private copy.
+	hits    map[*ir.Var]string
+	labels  map[*ir.Label]string
+	scratch map[*ir.Alloc]string
+}
+
+func (f *File) newPrinter(fn *ir.Func) *printer {
+	return &printer{
+		File: f, fn: fn, vars: map[*ir.Var]string{}, hits: map[*ir.Var]string{},
+		labels: map[*ir.Label]string{}, scratch: map[*ir.Alloc]string{},
+	}
+}
+
+func (p *printer) block(block ir.Block) {
+	for _, s := range block {
+		p.stmt(s)
+	}
+}
+
+func (p *printer) nested(block ir.Block) func() { return func() { p.block(block) } }
+
+func (p *printer) declare(v *ir.Var, start *ir.Value) {
+	initial := p.value(start)
+	p.vars[v] = p.NewName()
+	p.Line("%[1]s := %[2]s\n_ = %[1]s", p.vars[v], initial)
+}
+
+func (p *printer) stmt(s ir.Stmt) {
+	switch s := s.(type) {
+	case *ir.Decl:
+		p.declare(s.Var, p.Zero(s.Var.Type))
+	case *ir.Get:
+		p.Bind(s.Result, emit.Scalar, p.define(p.vars[s.Var]))
+	case *ir.Load:
+		p.load(s)
+	case *ir.Set, *ir.Store:
+		place, value := ir.Writes(s)
+		p.Line("%s = %s", p.place(place, value.Type), p.value(value))
+	case *ir.Alloc:
+		p.alloc(s)
+	case *ir.Check:
+		p.check(s)
+	case *ir.Update:
+		p.update(s)
+	case *ir.Best:
+		key, value := p.place(s.Key, s.Value.Type), p.value(s.Value)
+		p.Braces(fmt.Sprintf("if %s %s (%s)", value, emit.Beats(s.Order), key), func() {
+			p.update(&ir.Update{Op: ir.OpAssign, Place: s.Key, Value: s.Value})
+			p.block(s.Body)
+		})
+	case *ir.If:
+		p.Braces("if "+p.value(s.Cond), p.nested(s.Then))
+		if len(s.Else) > 0 {
+			p.Else(p.nested(s.Else))
+		}
+	case *ir.Labeled:
+		p.labels[s.Label] = p.NewName()
+		p.Braces("", p.nested(s.Body))
+		p.Line("%s:\n;", p.labels[s.Label])
+	case *ir.Break:
+		p.Line("goto %s", p.labels[s.Label])
+	case *ir.Loop:
+		p.loop(s)
+	case *ir.Go:
+		p.verbatim(s)
+	case *ir.Launch:
+		p.launch(s)
+	}
+}
+
+func (p *printer) load(s *ir.Load) {
+	t := s.Result.Type
+	source := p.place(ir.Place{Addr: s.Addr}, t)
+	if s.When == nil {
+		p.Bind(s.Result, emit.Scalar, p.define(source))
+		return
+	}
+	when := p.value(s.When)
+	p.Bind(s.Result, emit.Scalar, p.Define(func(name string) string {
+		return fmt.Sprintf("var %[1]s %[2]s\nif %[3]s { %[1]s = %[4]s }", name, p.typeName(t), when, source)
+	}))
+}
+
+func (p *printer) alloc(s *ir.Alloc) {
+	elem := p.typeName(s.Elem)
+	memory := call(p.unsafe("Pointer"), "&[1]"+elem+"{}")
+	if s.Count != nil {
+		memory = call(p.rt("Make")+"["+elem+"]", p.value(s.Count))
+	}
+	if p.scratch[s] != "" {
+		memory = call("_call.Borrow", "&"+p.scratch[s], p.value(s.Count), p.sizeOf(s.Elem))
+	}
+	if s.Count != nil && !p.inKernel {
+		p.position(s.Pos)
+	}
+	p.Bind(s.Result, emit.Scalar, p.define(memory))
+}
+
+// position makes a panic in the next line name the user's.
+func (p *printer) position(pos token.Pos) {
+	if at := p.Fset.Position(pos); at.IsValid() {
+		p.Line("//line %s:%d", filepath.Base(at.Filename), at.Line)
+	}
+}
+
+func (p *printer) check(s *ir.Check) {
+	p.Braces("if !"+p.value(s.Cond), func() {
+		args := []string{fmt.Sprint(p.Sites.Number(s))}
+		for _, v := range s.Values {
+			text := p.value(v)
+			if v.IsConst() {
+				text = call(p.rt("Dynamic"), text)
+			}
+			args = append(args, p.toBits(v.Type, text))
+		}
+		if p.inKernel {
+			p.Line("%s\nreturn", call(p.rt("Fail"), append([]string{"_task"}, args...)...))
+		} else {
+			p.Line("%s", call("_call.Fail", args...))
+		}
+	})
+}
+
+func (p *printer) update(s *ir.Update) {
+	t, value := s.Value.Type, p.value(s.Value)
+	if s.Atomic {
+		combine := fmt.Sprintf("func(a, b %[1]s) %[1]s { return %[2]s }", p.typeName(t), p.binary(s.Op, t, "a", "b"))
+		p.Line("%s", call(p.rt("Accumulate"), p.address(s.Addr), value, combine))
+		return
+	}
+	target := p.place(s.Place, t)
+	p.Line("%s = %s", target, p.binary(s.Op, t, target, value))
+	if hit := p.hits[s.Var]; hit != "" {
+		p.Line("%s = 1", hit)
+	}
+}
+
+func (p *printer) loop(s *ir.Loop) {
+	// The Go compiler moves nothing out of loops.
+	if !ir.Has[*ir.Launch](s) {
+		for _, input := range ir.ScopeOf(s).Inputs(nil) {
+			p.value(input)
+		}
+	}
+	index, lo, test := p.NewName(), p.value(s.Lo), ""
+	if s.Hi != nil {
+		hi := p.value(s.Hi)
+		if p.inKernel && s.Axis > 0 {
+			lo, hi = fmt.Sprintf("_task.Box.Lo[%d]", s.Axis-1), p.define(fmt.Sprintf("_task.Box.Hi[%d]", s.Axis-1))
+		}
+		test = index + " " + emit.Continues(s) + " " + hi
+	}
+	p.Braces(fmt.Sprintf("for %[1]s := %[2]s; %[3]s; %[1]s += %[4]d", index, lo, test, s.Step), func() {
+		p.Bind(s.Index, emit.Scalar, index)
+		if polls := emit.Polls(p.Builder, s); polls && p.inKernel {
+			p.Line("if %s(_task) { return }", p.rt("Stopped"))
+		} else if polls {
+			p.Line("_call.Poll()")
+		}
+		p.block(s.Body)
+	})
+}

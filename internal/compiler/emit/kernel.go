@@ -1,0 +1,108 @@
+package emit
+
+import (
+	"slices"
+
+	"github.com/sinter-go/sinter/internal/compiler/analysis"
+	"github.com/sinter-go/sinter/internal/compiler/ir"
+)
+
+// A Kernel is a launch's loop, with the order in which its arguments and results travel.
+type Kernel struct {
+	Launch   *ir.Launch
+	Loop     *ir.Loop
+	Contract bool
+	Scalars  []*ir.Value
+	// Views extends the launch's with an empty one for each pointer that is only passed along.
+	Views []ir.View
+	// Pointers gives the view that carries each pointer argument.
+	Pointers []Pointer
+	Results  []Result
+	Words    int
+}
+
+// A Pointer is an argument that travels as the base of a view.
+type Pointer struct {
+	Value *ir.Value
+	View  int
+}
+
+// A Result is a reduction and the word that holds its value. One that assigns has a further word,
+// HitWord, that says whether it did; for the others that is 0.
+type Result struct {
+	analysis.Reduction
+	Word, HitWord int
+}
+
+// KernelOf lays out the kernel of a launch in fn.
+func KernelOf(b *ir.Builder, fn *ir.Func, launch *ir.Launch) *Kernel {
+	k := &Kernel{Launch: launch, Loop: launch.Loop(), Contract: fn.Contract, Views: slices.Clone(launch.Views)}
+	viewAt := func(p *ir.Value) int {
+		return slices.IndexFunc(k.Views, func(v ir.View) bool { return v.Base == p })
+	}
+	for _, input := range ir.ScopeOf(k.Loop).Inputs(func(p *ir.Value) bool { return viewAt(p) >= 0 }) {
+		if input.Type != ir.Pointer {
+			k.Scalars = append(k.Scalars, input)
+			continue
+		}
+		if viewAt(input) < 0 {
+			k.Views = append(k.Views, ir.View{Base: input, Lo: b.Int(0), Hi: b.Int(0), Elem: ir.Uint8})
+		}
+		k.Pointers = append(k.Pointers, Pointer{input, viewAt(input)})
+	}
+	for _, r := range analysis.Reductions(k.Loop) {
+		result := Result{Reduction: r, Word: k.Words}
+		if k.Words++; r.Op == ir.OpAssign && !r.Follower {
+			result.HitWord = k.Words
+			k.Words++
+		}
+		k.Results = append(k.Results, result)
+	}
+	return k
+}
+
+// Polls reports whether each iteration of loop should look for cancellation. A loop need not if
+// the runtime cuts it into pieces, or if it ends with the array that it walks along.
+func Polls(b *ir.Builder, loop *ir.Loop) bool {
+	if loop.Hi == nil || ir.Has[*ir.Loop](loop.Body...) || ir.Has[*ir.Go](loop.Body...) {
+		return true
+	}
+	walks := loop.Axis > 0 || loop.Lo.IsConst() && loop.Hi.IsConst() && loop.Hi.Int()-loop.Lo.Int() < 1<<16 && loop.Step > 0
+	seen := map[*ir.Value]bool{}
+	for s := range ir.Walk(loop.Body...) {
+		for _, operand := range s.Operands() {
+			(*operand).Visit(seen, func(v *ir.Value) bool {
+				if v.Op == ir.OpIndex && !walks {
+					stride, _, affine := analysis.PolyOf(b, v.Args[1]).Split(loop.Index)
+					walks = affine && len(stride) > 0
+				}
+				return v.Op.IsAddress()
+			})
+		}
+	}
+	return !walks
+}
+
+// Continues returns the comparison of a loop's index with its bound, as Go and C both spell it.
+func Continues(loop *ir.Loop) string {
+	comparison := "<"
+	if loop.Step < 0 {
+		comparison = ">"
+	}
+	if loop.Inclusive {
+		comparison += "="
+	}
+	return comparison
+}
+
+// Beats returns the comparison of a value with the best so far.
+func Beats(order ir.Order) string {
+	return Continues(&ir.Loop{Step: map[bool]int64{true: -1, false: 1}[order.Greatest], Inclusive: order.Ties})
+}
+
+// Operators spells the operations that Go and C write alike.
+var Operators = map[ir.Op]string{
+	ir.OpAdd: "+", ir.OpSub: "-", ir.OpMul: "*", ir.OpDiv: "/", ir.OpRem: "%",
+	ir.OpAnd: "&", ir.OpOr: "|", ir.OpXor: "^", ir.OpShl: "<<", ir.OpShr: ">>",
+	ir.OpEq: "==", ir.OpNe: "!=", ir.OpLt: "<", ir.OpLe: "<=", ir.OpBelow: "<", ir.OpAtMost: "<=",
+}

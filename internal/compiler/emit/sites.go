@@ -1,0 +1,39 @@
+package emit
+
+import (
+	"go/token"
+	"path/filepath"
+	"slices"
+
+	"github.com/sinter-go/sinter/internal/compiler/ir"
+)
+
+// A Site is an entry in the table of a package's checks, as the runtime reads it.
+type Site struct {
+	File          string
+	Line          int
+	Format, Kinds string
+}
+
+// Sites numbers the checks of one package.
+type Sites struct {
+	Fset *token.FileSet
+	List []Site
+}
+
+// Number returns the number, from 1, that check reports when it fails.
+func (s *Sites) Number(check *ir.Check) int {
+	at := s.Fset.Position(check.Pos)
+	site := Site{File: filepath.Base(at.Filename), Line: at.Line, Format: check.Format}
+	for _, v := range check.Values {
+		kind := map[ir.Kind]string{ir.KindBool: "b", ir.KindSigned: "i", ir.KindUnsigned: "u", ir.KindFloat: "d"}[v.Type.Kind]
+		if v.Type == ir.Float32 {
+			kind = "f"
+		}
+		site.Kinds += kind
+	}
+	if !slices.Contains(s.List, site) {
+		s.List = append(s.List, site)
+	}
+	return slices.Index(s.List, site) + 1
+}

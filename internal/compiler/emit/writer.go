@@ -1,0 +1,125 @@
+// Package emit holds what the emitters share: a writer that places floating values, the table of
+// fault sites, and the signature of a kernel.
+package emit
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/sinter-go/sinter/internal/compiler/ir"
+)
+
+// A Writer builds one function. It remembers the name of each value that has been computed in the
+// enclosing blocks, so a value is computed where it is first needed and reused from there on.
+type Writer struct {
+	lines []line
+	depth int
+	names map[nameKey]string
+	bound []binding
+	count int
+}
+
+type line struct {
+	text  string
+	depth int
+	// defines is set if the line only gives a value this name.
+	defines string
+}
+
+// A Form tells apart the ways in which one value can be held, such as a vector or one lane of it.
+type Form int
+
+// Scalar is the form of a value outside vector code.
+const Scalar Form = -1
+
+type nameKey struct {
+	value *ir.Value
+	form  Form
+}
+
+type binding struct {
+	key      nameKey
+	previous string
+}
+
+// Line adds a line.
+func (w *Writer) Line(format string, args ...any) {
+	w.lines = append(w.lines, line{text: fmt.Sprintf(format, args...), depth: w.depth})
+}
+
+// NewName returns an unused name.
+func (w *Writer) NewName() string {
+	w.count++
+	return fmt.Sprintf("_v%d", w.count)
+}
+
+// Define adds a line, made by text from a new name, that has no other effect than to define it.
+// The line is left out if nothing uses the name.
+func (w *Writer) Define(text func(name string) string) string {
+	name := w.NewName()
+	w.lines = append(w.lines, line{text(name), w.depth, name})
+	return name
+}
+
+// Bind records, until the end of the current block, that text holds v.
+func (w *Writer) Bind(v *ir.Value, form Form, text string) string {
+	if w.names == nil {
+		w.names = map[nameKey]string{}
+	}
+	key := nameKey{v, form}
+	w.bound = append(w.bound, binding{key, w.names[key]})
+	w.names[key] = text
+	return text
+}
+
+// Lookup returns what holds v, or "".
+func (w *Writer) Lookup(v *ir.Value, form Form) string { return w.names[nameKey{v, form}] }
+
+// Scoped runs body one level deeper, and then forgets what it bound.
+func (w *Writer) Scoped(body func()) {
+	mark := len(w.bound)
+	w.depth++
+	body()
+	w.depth--
+	for _, b := range slices.Backward(w.bound[mark:]) {
+		w.names[b.key] = b.previous
+	}
+	w.bound = w.bound[:mark]
+}
+
+// Braces writes "head {", the body and "}".
+func (w *Writer) Braces(head string, body func()) {
+	w.Line("%s", strings.TrimSpace(head+" {"))
+	w.Scoped(body)
+	w.Line("}")
+}
+
+// Else adds another branch to the statement that Braces has just written.
+func (w *Writer) Else(body func()) {
+	w.lines = w.lines[:len(w.lines)-1]
+	w.Braces("} else", body)
+}
+
+var namePattern = regexp.MustCompile(`_v\d+`)
+
+// String returns the text, without the definitions that nothing uses.
+func (w *Writer) String() string {
+	used := map[string]bool{"": true}
+	var kept []string
+	for _, l := range slices.Backward(w.lines) {
+		if !used[l.defines] {
+			continue
+		}
+		for _, name := range namePattern.FindAllString(l.text, -1) {
+			used[name] = true
+		}
+		if strings.HasPrefix(l.text, "//line ") {
+			l.depth = 0
+		}
+		kept = append(kept, strings.Repeat("\t", l.depth)+l.text+"\n")
+	}
+	slices.Reverse(kept)
+	return strings.Join(kept, "")
+}

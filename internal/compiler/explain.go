@@ -1,0 +1,190 @@
+package compiler
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/sinter-go/sinter/internal/compiler/emit"
+	"github.com/sinter-go/sinter/internal/compiler/emit/ccode"
+	"github.com/sinter-go/sinter/internal/compiler/ir"
+)
+
+// Explain says, by source line, what became of each loop and why.
+func (p *Package) Explain() string {
+	e := explainer{Package: p}
+	for _, fn := range p.program.Funcs {
+		e.fn, e.launches = fn, 0
+		e.line(0, "%s: func %s", p.report.Place(fn.Pos), fn.Name)
+		if e.block(1, fn.Body); e.launches == 0 && !slices.ContainsFunc(slices.Collect(ir.Find[*ir.Go](fn.Body...)), isCompiledCall) {
+			e.line(1, "no par loop: it runs as plain Go")
+		}
+	}
+	return e.out.String()
+}
+
+func isCompiledCall(s *ir.Go) bool { return s.Compiled }
+
+type explainer struct {
+	*Package
+	out      strings.Builder
+	fn       *ir.Func
+	launches int
+}
+
+func (e *explainer) line(depth int, format string, args ...any) {
+	fmt.Fprintf(&e.out, strings.Repeat("  ", depth)+format+"\n", args...)
+}
+
+func count(n int, one, many string) string {
+	if n == 1 {
+		return "1 " + one
+	}
+	return fmt.Sprint(n, " ", many)
+}
+
+// launchesIn counts the launches in block, leaving out their fallbacks.
+func launchesIn(block ir.Block) int {
+	n := 0
+	for _, s := range block {
+		if _, ok := s.(*ir.Launch); ok {
+			n++
+			continue
+		}
+		for _, nested := range s.Blocks() {
+			n += launchesIn(*nested)
+		}
+	}
+	return n
+}
+
+func (e *explainer) block(depth int, block ir.Block) {
+	for _, s := range block {
+		inner := depth
+		switch s := s.(type) {
+		case *ir.Launch:
+			e.launch(depth, s)
+			continue
+		case *ir.Loop:
+			at := e.report.Place(s.Pos())
+			switch n := launchesIn(s.Body); {
+			case n == 0:
+				e.line(depth, "%s: plain loop, on the host", at)
+			case slices.ContainsFunc(slices.Collect(ir.Find[*ir.Loop](s.Body...)), func(l *ir.Loop) bool { return launchesIn(l.Body) > 0 }):
+				e.line(depth, "%s: plain loop, on the host, around these launches", at)
+			default:
+				e.line(depth, "%s: plain loop, on the host, %s per iteration", at, count(n, "launch", "launches"))
+			}
+			inner++
+		case *ir.Go:
+			if at := e.report.Place(s.Pos); s.Compiled {
+				e.line(depth, "%s: calls %s, which is compiled on its own because it recurses, defers or is very large", at, s.Callee)
+			} else if s.Callee != "" {
+				e.line(depth, "%s: calls %s as plain Go, on one core", at, s.Callee)
+			}
+		}
+		for _, nested := range s.Blocks() {
+			e.block(inner, *nested)
+		}
+	}
+}
+
+func (e *explainer) launch(depth int, launch *ir.Launch) {
+	e.launches++
+	k := emit.KernelOf(e.program.Builder, e.fn, launch)
+	summary := []string{"1 loop"}
+	if n := len(k.Loop.Sources); n > 1 {
+		summary[0] = fmt.Sprint(n, " loops fused")
+	}
+	if rank := len(launch.Axes()); rank > 1 {
+		summary = append(summary, fmt.Sprintf("%d-d", rank))
+	}
+	details, vectorised := e.vectorisation(k)
+	summary = append(summary, vectorised, map[bool]string{true: "threaded", false: "not threaded"}[launch.Ordered == ""])
+	first := k.Loop.Sources[0]
+	e.line(depth, "%s: launch %d: %s", e.report.Place(cmp.Or(first.Call, first.Pos)), e.launches, strings.Join(summary, ", "))
+	for _, source := range k.Loop.Sources {
+		if source.Call.IsValid() {
+			e.line(depth+1, "%s: loop in %s, called from %s", e.report.Place(source.Pos), source.Func, e.report.Place(source.Call))
+		} else {
+			e.line(depth+1, "%s: loop", e.report.Place(source.Pos))
+		}
+	}
+	said := map[string]bool{}
+	for _, note := range slices.Concat(details, launch.Notes, e.remainingChecks(k.Loop.Body)) {
+		if !said[note] {
+			said[note] = true
+			e.line(depth+1, "%s", note)
+		}
+	}
+}
+
+func (e *explainer) vectorisation(k *emit.Kernel) (details []string, summary string) {
+	if k.Launch.Portable != "" {
+		return []string{"runs as generated Go: " + k.Launch.Portable}, "not vectorised"
+	}
+	vector, scalar := 0, 0
+	for loop := range ir.Find[*ir.Loop](k.Loop) {
+		if !loop.Parallel || ir.HasParallel(loop.Body...) {
+			continue
+		}
+		at := e.report.Place(loop.Pos())
+		if why := ccode.WhyScalar(k, loop); why != "" {
+			scalar++
+			details = append(details, "the loop at "+at+" is not vectorised: "+why)
+			continue
+		}
+		vector++
+		if loop != k.Loop {
+			details = append(details, fmt.Sprintf("lanes run along the inner loop at %s%s", at,
+				map[bool]string{true: fmt.Sprintf(" (%d loops fused)", len(loop.Sources))}[len(loop.Sources) > 1]))
+		}
+		details = append(details, libraryCalls(loop)...)
+	}
+	if vector == 0 {
+		return details, "not vectorised"
+	}
+	var widths []string
+	for _, set := range slices.Backward(ccode.InstructionSets) {
+		lanes := ccode.Lanes(e.program.Builder, &emit.Sites{Fset: e.program.Fset}, k, set)
+		widths = append(widths, fmt.Sprint(lanes, " ", set.Name))
+	}
+	return details, map[bool]string{true: "partly "}[scalar > 0] + "vectorised (lanes: " + strings.Join(widths, ", ") + ")"
+}
+
+func libraryCalls(loop *ir.Loop) []string {
+	var notes []string
+	scope, seen := ir.ScopeOf(loop), map[*ir.Value]bool{}
+	for s := range ir.Walk(loop) {
+		for _, operand := range s.Operands() {
+			(*operand).Visit(seen, func(v *ir.Value) bool {
+				if v.IsLibraryCall() && scope.Varies(v) {
+					notes = append(notes, "math."+v.Name+" is computed one lane at a time")
+				}
+				return true
+			})
+		}
+	}
+	return notes
+}
+
+// remainingChecks notes the checks on a kernel's usual path.
+func (e *explainer) remainingChecks(block ir.Block) []string {
+	var notes []string
+	for _, s := range block {
+		blocks := s.Blocks()
+		switch s := s.(type) {
+		case *ir.Check:
+			notes = append(notes, "the check at "+e.report.Place(s.Pos)+" stays in the loop: it depends on the data or on a condition")
+		case *ir.If:
+			if s.Guard {
+				blocks = blocks[:1]
+			}
+		}
+		for _, nested := range blocks {
+			notes = append(notes, e.remainingChecks(*nested)...)
+		}
+	}
+	return notes
+}

@@ -1,0 +1,141 @@
+package front
+
+import (
+	"go/ast"
+	"go/constant"
+	"go/token"
+	"go/types"
+	"strings"
+
+	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/sinter-go/sinter/internal/compiler/ir"
+)
+
+const (
+	// maxAllocation is the size in bytes beyond which Go's make panics.
+	maxAllocation = 1 << 48
+	// maxPanicValues is the most values that a kernel can hand to a panic's message.
+	maxPanicValues = 8
+)
+
+func (l *lowerer) builtin(e *ast.CallExpr) []ref {
+	pos, name := e.Pos(), typeutil.Callee(l.info, e).Name()
+	if name == "panic" && l.simplePanic(e) {
+		return nil
+	}
+	l.callsFirst(e.Args...)
+	if len(e.Args) == 0 {
+		return l.verbatim(e, name)
+	}
+	t, first := types.Default(l.typeOf(e)), l.typeOf(e.Args[0])
+	switch {
+	case is[*types.Map](first):
+		return l.verbatim(e, "a map")
+	case is[*types.Chan](first):
+		return l.verbatim(e, "a channel")
+	case name == "len" || name == "cap":
+		return []ref{scalars(t, l.length(pos, l.operand(e.Args[0]), name == "cap"))}
+	case (name == "min" || name == "max") && !isBasic(t, types.IsString):
+		best := l.scalar(e.Args[0])
+		for _, arg := range e.Args[1:] {
+			best = l.Binary(map[string]ir.Op{"min": ir.OpMin, "max": ir.OpMax}[name], best, l.scalar(arg))
+		}
+		return []ref{scalars(t, best)}
+	case name == "real" || name == "imag":
+		return []ref{scalars(t, l.leaves(pos, l.value(e.Args[0]))[map[string]int{"real": 0, "imag": 1}[name]])}
+	case name == "complex":
+		parts := l.values(e.Args)
+		return []ref{scalars(t, l.leaves(pos, parts[0])[0], l.leaves(pos, parts[1])[0])}
+	case name == "new":
+		variable := l.newVariable(pos, elem(t), "")
+		if !l.info.Types[e.Args[0]].IsType() {
+			l.store(pos, variable, l.value(e.Args[0]))
+		}
+		return []ref{scalars(t, variable.addr)}
+	case name == "make":
+		return []ref{l.makeSlice(e, t)}
+	case name == "copy" && l.parDepth > 0:
+		both := l.values(e.Args)
+		return []ref{scalars(t, l.copySlice(pos, l.arrayOf(pos, both[0]), l.arrayOf(pos, both[1])))}
+	case name == "clear" && l.parDepth > 0:
+		a := l.arrayOf(pos, l.value(e.Args[0]))
+		zero := l.zero(pos, a.elem)
+		l.count(pos, a.len, func(i *ir.Value) { l.store(pos, l.element(a, i), zero) })
+		return nil
+	}
+	return l.verbatim(e, name)
+}
+
+func (l *lowerer) length(pos token.Pos, r ref, capacity bool) *ir.Value {
+	t := r.typ
+	if isPointer(t) {
+		t = elem(t)
+	}
+	if fixed, ok := t.Underlying().(*types.Array); ok {
+		return l.Int(fixed.Len())
+	}
+	if capacity {
+		return l.arrayOf(pos, r).cap
+	}
+	return l.arrayOf(pos, r).len
+}
+
+func (l *lowerer) makeSlice(e *ast.CallExpr, t types.Type) ref {
+	limit := l.Float(ir.Float64, maxAllocation/float64(l.layout(elem(t)).Size))
+	size := func(arg ast.Expr, least *ir.Value, what string) *ir.Value {
+		n := l.Convert(ir.Int, l.scalar(arg))
+		fits := l.Binary(ir.OpLe, l.Convert(ir.Float64, n), limit)
+		l.check(e.Pos(), l.All(l.Binary(ir.OpLe, least, n), fits), "makeslice: "+what+" out of range")
+		return n
+	}
+	length := size(e.Args[1], l.Int(0), "len")
+	if len(e.Args) == 2 {
+		return l.newSlice(e.Pos(), t, length, length)
+	}
+	return l.newSlice(e.Pos(), t, length, size(e.Args[2], length, "cap"))
+}
+
+// copySlice copies in the direction that is right if the two overlap.
+func (l *lowerer) copySlice(pos token.Pos, dst, src array) *ir.Value {
+	n := l.Binary(ir.OpMin, dst.len, src.len)
+	move := func(i *ir.Value) { l.store(pos, l.element(dst, i), l.element(src, i)) }
+	l.branch(l.Binary(ir.OpLe, dst.base, src.base),
+		func() { l.count(pos, n, move) },
+		func() { l.count(pos, n, func(i *ir.Value) { move(l.Sub(l.Sub(n, l.Int(1)), i)) }) })
+	return n
+}
+
+// simplePanic lowers a panic of a constant, or of fmt.Sprintf on scalars, to a check that fails.
+func (l *lowerer) simplePanic(e *ast.CallExpr) bool {
+	failure := &ir.Check{Cond: l.Bool(false), Pos: l.userPos(e.Pos())}
+	if c := l.info.Types[e.Args[0]].Value; c != nil {
+		text := c.String()
+		if c.Kind() == constant.String {
+			text = constant.StringVal(c)
+		}
+		failure.Format = strings.ReplaceAll(text, "%", "%%")
+		l.emit(failure)
+		return true
+	}
+	call, ok := ast.Unparen(e.Args[0]).(*ast.CallExpr)
+	if !ok || len(call.Args) > 1+maxPanicValues {
+		return false
+	}
+	if fn := typeutil.StaticCallee(l.info, call); fn == nil || fn.FullName() != "fmt.Sprintf" || l.info.Types[call.Args[0]].Value == nil {
+		return false
+	}
+	for _, arg := range call.Args[1:] {
+		t := l.typeOf(arg)
+		// On the host a String method can have its say.
+		if !isBasic(t, types.IsBoolean|types.IsInteger|types.IsFloat) || l.parDepth == 0 && types.NewMethodSet(t).Len() > 0 {
+			return false
+		}
+	}
+	failure.Format = constant.StringVal(l.info.Types[call.Args[0]].Value)
+	for _, arg := range l.values(call.Args[1:]) {
+		failure.Values = append(failure.Values, l.leaves(e.Pos(), arg)[0])
+	}
+	l.emit(failure)
+	return true
+}

@@ -1,0 +1,154 @@
+package front
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+
+	"golang.org/x/tools/go/packages"
+
+	"github.com/sinter-go/sinter/internal/compiler/ir"
+)
+
+// A function is a declaration with a body, and facts about it that do not depend on the caller.
+type function struct {
+	decl *ast.FuncDecl
+	pkg  *packages.Package
+	// changes counts the places where a variable is assigned or has its address taken,
+	// and changing holds the identifiers at those places.
+	changes  map[types.Object]int
+	changing map[*ast.Ident]bool
+	parallel *bool
+}
+
+// functionOf returns the source of fn, or nil if there is none to inline.
+func (w *World) functionOf(fn *types.Func) *function {
+	if pkg := w.packages[fn.Pkg()]; pkg != nil && !w.indexed[fn.Pkg()] {
+		w.indexed[fn.Pkg()] = true
+		for _, file := range pkg.Syntax {
+			for _, decl := range file.Decls {
+				if decl, ok := decl.(*ast.FuncDecl); ok && decl.Body != nil {
+					if obj, ok := pkg.TypesInfo.Defs[decl.Name].(*types.Func); ok {
+						w.functions[obj] = &function{decl: decl, pkg: pkg}
+					}
+				}
+			}
+		}
+	}
+	return w.functions[fn.Origin()]
+}
+
+func isParLoop(obj types.Object) bool {
+	fn, ok := obj.(*types.Func)
+	return ok && fn.Pkg() != nil && fn.Pkg().Path() == ir.ParPath && (fn.Name() == "N" || fn.Name() == "Range")
+}
+
+// isParallel reports whether fn has a par loop, or mentions a function that does, at any remove.
+func (w *World) isParallel(fn *types.Func) bool {
+	f := w.functionOf(fn)
+	if f == nil || isParLoop(fn) {
+		return isParLoop(fn)
+	}
+	if f.parallel == nil {
+		f.parallel = new(w.reachesPar(f.decl.Body, f.pkg.TypesInfo, map[*function]bool{f: true}))
+	}
+	return *f.parallel
+}
+
+func (w *World) reachesPar(node ast.Node, info *types.Info, seen map[*function]bool) bool {
+	for n := range ast.Preorder(node) {
+		id, _ := n.(*ast.Ident)
+		fn, ok := info.Uses[id].(*types.Func)
+		if !ok {
+			continue
+		}
+		switch f := w.functionOf(fn); {
+		case isParLoop(fn), f != nil && f.parallel != nil && *f.parallel:
+			return true
+		case f != nil && f.parallel == nil && !seen[f]:
+			seen[f] = true
+			if w.reachesPar(f.decl.Body, f.pkg.TypesInfo, seen) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// contains reports whether body has a node of type N outside its function literals.
+func contains[N ast.Node](body ast.Node) bool {
+	found := false
+	ast.Inspect(body, func(n ast.Node) bool {
+		_, match := n.(N)
+		_, nested := n.(*ast.FuncLit)
+		found = found || match
+		return !nested
+	})
+	return found
+}
+
+// findChanges fills in f.changes and f.changing.
+func (f *function) findChanges() {
+	if f.changes != nil {
+		return
+	}
+	f.changes, f.changing = map[types.Object]int{}, map[*ast.Ident]bool{}
+	info := f.pkg.TypesInfo
+	for n := range ast.Preorder(f.decl.Body) {
+		switch n := n.(type) {
+		case *ast.AssignStmt:
+			for _, target := range n.Lhs {
+				f.change(target)
+			}
+		case *ast.IncDecStmt:
+			f.change(n.X)
+		case *ast.RangeStmt:
+			f.change(n.Key)
+			f.change(n.Value)
+		case *ast.UnaryExpr:
+			if n.Op == token.AND {
+				f.change(n.X)
+			}
+		case *ast.SliceExpr:
+			if mayBeArray(info.TypeOf(n.X)) {
+				f.change(n.X)
+			}
+		case *ast.SelectorExpr:
+			if sel := info.Selections[n]; sel != nil && sel.Kind() == types.MethodVal && !isPointer(sel.Recv()) {
+				if isPointer(sel.Obj().(*types.Func).Signature().Recv().Type()) {
+					f.change(n.X)
+				}
+			}
+		}
+	}
+}
+
+// change records that the variable which e is part of, if any, may change.
+func (f *function) change(e ast.Expr) {
+	info := f.pkg.TypesInfo
+	switch e := e.(type) {
+	case *ast.Ident:
+		if obj := info.Uses[e]; obj != nil {
+			f.changes[obj]++
+			f.changing[e] = true
+		}
+	case *ast.ParenExpr:
+		f.change(e.X)
+	case *ast.SelectorExpr:
+		if sel := info.Selections[e]; sel != nil && !isPointer(sel.Recv()) {
+			f.change(e.X)
+		}
+	case *ast.IndexExpr:
+		if mayBeArray(info.TypeOf(e.X)) {
+			f.change(e.X)
+		}
+	}
+}
+
+func mayBeArray(t types.Type) bool {
+	if t == nil {
+		return false
+	}
+	_, generic := types.Unalias(t).(*types.TypeParam)
+	return generic || is[*types.Array](t)
+}

@@ -1,0 +1,201 @@
+package front
+
+import (
+	"go/ast"
+	"go/types"
+	"strings"
+)
+
+// hostCall spells a call that is not inlined, after the keyword "defer" or "go" if there is one.
+func (l *lowerer) hostCall(e *ast.CallExpr, keyword string, target ref, args []ref) *hostCode {
+	name, c := types.ExprString(e.Fun), target.callee
+	switch {
+	case l.parDepth == 0:
+	case c == nil || c.fn != nil && c.receiver != nil && types.IsInterface(c.receiver.typ):
+		l.refuse(e.Pos(), "the function that "+name+" calls is not known at compile time",
+			"call a named function or a closure that is assigned once, use a type parameter instead of an interface, or choose with a switch")
+	default:
+		l.refuse(e.Pos(), name+" cannot be called inside a par loop", "store what it needs in a slice, and call it before or after the loop")
+	}
+	code := l.hostCode(e.Lparen, "a call")
+	code.text(keyword + " ")
+	if c != nil && c.fn != nil && l.bodyOf(c) != nil && l.leadsToPar(c) && keyword != "go" {
+		args = l.arguments(e, l.typeOf(e.Fun).Underlying().(*types.Signature), args)
+		if c.receiver != nil {
+			args = append([]ref{*c.receiver}, args...)
+		}
+		code.text(l.outline(e.Pos(), &callee{fn: c.fn, typeArgs: c.typeArgs}) + "(_call, ")
+		code.list(args)
+		code.text(")")
+		code.stmt.Callee, code.stmt.Compiled = name, true
+		return code
+	}
+	if c != nil {
+		code.function(c)
+	} else {
+		code.value(target)
+	}
+	code.text("(")
+	code.list(args)
+	if e.Ellipsis.IsValid() {
+		code.text("...")
+	}
+	code.text(")")
+	code.stmt.Callee = name
+	return code
+}
+
+func (l *lowerer) postponedCall(keyword string, e *ast.CallExpr) {
+	code := l.hostCode(e.Pos(), keyword)
+	if l.info.Types[e.Fun].IsBuiltin() {
+		l.callsFirst(e.Args...)
+		code.text(keyword + " ")
+		code.source(e)
+	} else {
+		target, args := l.callOperands(e)
+		code = l.hostCall(e, keyword, target, args)
+	}
+	code.define()
+}
+
+// clause adds a header that declares Go variables of the given types, and a body that gets their values.
+func (c *hostCode) clause(variableTypes []types.Type, header func(declared string), body func(...ref)) {
+	var variables []ref
+	var names []string
+	for _, t := range variableTypes {
+		variables = append(variables, c.variable(c.l.goName("t"), t))
+		names = append(names, variables[len(variables)-1].text)
+	}
+	if len(names) == 0 {
+		header("")
+	} else {
+		header(strings.Join(names, ", ") + " := ")
+	}
+	c.enter(variables, body)
+}
+
+func (c *hostCode) enter(variables []ref, body func(...ref)) {
+	for _, v := range variables {
+		c.text("\n_ = " + v.text)
+	}
+	c.block(func() {
+		for i := range variables {
+			variables[i] = c.l.takeOver(variables[i])
+		}
+		body(variables...)
+	})
+}
+
+// hostRange lowers a range over a map, channel, string or function.
+func (l *lowerer) hostRange(s *ast.RangeStmt, body func(...ref)) {
+	var yielded []types.Type
+	what := "a range over a function"
+	switch t := l.typeOf(s.X).Underlying().(type) {
+	case *types.Map:
+		what, yielded = "a map", []types.Type{t.Key(), t.Elem()}
+	case *types.Chan:
+		what, yielded = "a channel receive", []types.Type{t.Elem()}
+	case *types.Signature:
+		yielded = tupleTypes(t.Params().At(0).Type().Underlying().(*types.Signature).Params())
+	default:
+		what, yielded = "a range over a string's runes", []types.Type{types.Typ[types.Int], types.Typ[types.Rune]}
+	}
+	code := l.hostCode(s.X.Pos(), what)
+	over := l.value(s.X)
+	code.clause(yielded, func(declared string) {
+		code.text("for " + declared + "range ")
+		code.value(over)
+		code.text(" {")
+	}, body)
+	code.text("}")
+	code.define()
+}
+
+func (l *lowerer) typeSwitch(s *ast.TypeSwitchStmt) {
+	code := l.hostCode(s.Pos(), "a type switch")
+	l.statement(s.Init, "")
+	var assertion ast.Expr
+	if assign, ok := s.Assign.(*ast.AssignStmt); ok {
+		assertion = assign.Rhs[0]
+	} else {
+		assertion = s.Assign.(*ast.ExprStmt).X
+	}
+	subject, name := l.value(assertion.(*ast.TypeAssertExpr).X), l.goName("t")
+	if len(s.Body.List) == 0 {
+		return
+	}
+	code.text("switch " + name + " := ")
+	code.value(subject)
+	code.text(".(type) {\n")
+	for _, clause := range s.Body.List {
+		clause := clause.(*ast.CaseClause)
+		header := "default"
+		for i, t := range clause.List {
+			if i == 0 {
+				header = "case "
+			} else {
+				header += ", "
+			}
+			if l.info.Types[t].IsNil() {
+				header += "nil"
+			} else {
+				header += l.typeText(t.Pos(), l.typeOf(t))
+			}
+		}
+		code.text(header + ":\n_ = " + name)
+		var variables []ref
+		obj := l.info.Implicits[clause]
+		if obj != nil {
+			variables = append(variables, code.variable(name, l.concrete(obj.Type())))
+		}
+		code.enter(variables, func(values ...ref) {
+			if obj != nil {
+				l.bind(obj, values[0])
+			}
+			l.statements(clause.Body)
+		})
+	}
+	code.text("}")
+	code.define()
+}
+
+func (l *lowerer) selectStatement(s *ast.SelectStmt) {
+	code := l.hostCode(s.Pos(), "a channel")
+	code.text("select {\n")
+	for _, clause := range s.Body.List {
+		clause := clause.(*ast.CommClause)
+		var targets []ast.Expr
+		var received []types.Type
+		header := func(string) { code.text("default:") }
+		receive := func(e ast.Expr) {
+			channel := l.value(ast.Unparen(e).(*ast.UnaryExpr).X)
+			received = []types.Type{elem(channel.typ), types.Typ[types.Bool]}
+			header = func(declared string) {
+				code.text("case " + declared + "<-")
+				code.value(channel)
+				code.text(":")
+			}
+		}
+		switch comm := clause.Comm.(type) {
+		case *ast.ExprStmt:
+			receive(comm.X)
+		case *ast.AssignStmt:
+			targets = comm.Lhs
+			receive(comm.Rhs[0])
+		case *ast.SendStmt:
+			l.callsFirst(comm.Chan, comm.Value)
+			header = func(string) {
+				code.text("case ")
+				code.source(comm)
+				code.text(":")
+			}
+		}
+		code.clause(received, header, func(values ...ref) {
+			l.callsFirst(targets...)
+			l.assign(clause.Pos(), targets, func() []ref { return values })
+			l.statements(clause.Body)
+		})
+	}
+	code.text("}")
+	code.define()
+}

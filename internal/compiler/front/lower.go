@@ -1,0 +1,199 @@
+// Package front turns Go source into IR.
+//
+// It builds naive code and leaves the tidying to the passes: every variable that changes lives in
+// memory, every call that leads to a par loop is inlined, and every index is checked. Outside par
+// loops, whatever the IR does not model is carried as Go source (see verbatim.go). Inside them it is refused.
+package front
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/packages"
+
+	"github.com/sinter-go/sinter/internal/compiler/diag"
+	"github.com/sinter-go/sinter/internal/compiler/ir"
+)
+
+// A lowerer compiles one package.
+type lowerer struct {
+	*World
+	*ir.Program
+	pkg    *packages.Package
+	report *diag.Report
+
+	layouts  map[types.Type]*ir.Type
+	names    int
+	linked   map[*types.Var]string
+	hoisted  map[*types.Named]types.Type
+	outlined map[string]string
+	queue    []outline
+	// notInlined remembers the helpers that turned out to need host code.
+	notInlined map[ast.Node]bool
+
+	position
+	// emitted counts the statements of the current host function.
+	emitted  int
+	contract bool
+}
+
+// A position is where the lowerer is, in the source and in the IR.
+type position struct {
+	*frame
+	block *ir.Block
+	// parDepth counts the par loops around the current statement.
+	parDepth int
+	// trying is set while a helper is inlined on the host only if it needs no host code.
+	trying bool
+}
+
+// A frame is one inlined call.
+type frame struct {
+	fn       *function
+	body     *ast.BlockStmt
+	info     *types.Info
+	typeArgs map[types.Type]types.Type
+	// enclosing is the frame in which a function literal was written.
+	caller, enclosing *frame
+	call              token.Pos
+	vars              map[types.Object]ref
+	// evaluated holds the results of calls that were made ahead of the expression around them.
+	evaluated map[ast.Expr][]ref
+	targets   []target
+	results   []ref
+	exit      target
+}
+
+// Lower compiles the functions of pkg that are marked //sinter:compile.
+// The program is of no use if anything was refused.
+func (w *World) Lower(pkg *packages.Package, report *diag.Report) *ir.Program {
+	l := &lowerer{
+		World: w, pkg: pkg, report: report,
+		Program: &ir.Program{Builder: ir.NewBuilder(), Fset: w.Fset, Imports: ir.Imports{
+			Taken: func(name string) bool {
+				return pkg.Types.Scope().Lookup(name) != nil || slices.Contains(twinLocals, name)
+			},
+			Paths: map[string]string{},
+		}},
+		layouts: map[types.Type]*ir.Type{}, linked: map[*types.Var]string{}, hoisted: map[*types.Named]types.Type{},
+		outlined: map[string]string{}, notInlined: map[ast.Node]bool{},
+	}
+	for _, entry := range l.entries() {
+		l.collecting(func() { l.twin(entry) })
+	}
+	for len(l.queue) > 0 {
+		next := l.queue[0]
+		l.queue = l.queue[1:]
+		l.collecting(func() { l.hostFunction(next) })
+	}
+	return l.Program
+}
+
+type (
+	// A refusal unwinds the lowerer to the enclosing statement.
+	refusal diag.Refusal
+	// alreadyRefused does the same for a consequence of an earlier refusal.
+	alreadyRefused struct{}
+)
+
+func (l *lowerer) refuse(pos token.Pos, cause, advice string) {
+	r := refusal{Pos: pos, Cause: cause, Advice: advice}
+	for f := l.frame; f != nil && f.caller != nil; f = f.caller {
+		if f.fn.pkg.Module == nil {
+			// The user can only change the call into the standard library.
+			name := f.fn.pkg.Name + "." + f.fn.decl.Name.Name
+			r = refusal{Pos: f.call, Cause: name + " cannot run inside a par loop", Advice: "call it before the loop and keep the results in a slice"}
+		} else {
+			r.Calls = append(r.Calls, f.call)
+		}
+	}
+	panic(r)
+}
+
+// attempt runs lower and reports whether it got through, returning the refusal if it met a new one.
+func (l *lowerer) attempt(lower func()) (refused *diag.Refusal, ok bool) {
+	saved := l.position
+	defer func() {
+		switch r := recover().(type) {
+		case nil:
+			return
+		case refusal:
+			refused = (*diag.Refusal)(&r)
+		case alreadyRefused:
+		default:
+			panic(r)
+		}
+		l.position = saved
+	}()
+	lower()
+	return nil, true
+}
+
+// collecting runs lower and records its refusal, so that the user sees all of them at once.
+func (l *lowerer) collecting(lower func()) {
+	if l.trying {
+		lower()
+	} else if refused, ok := l.attempt(lower); refused != nil {
+		l.report.Refuse(*refused)
+	} else if !ok && len(l.report.Refusals) == 0 {
+		l.report.Refuse(diag.Refusal{Pos: l.pkg.Syntax[0].Package, Cause: "a compiled function uses a declaration that has type errors", Advice: "run go vet to see them"})
+	}
+}
+
+func (l *lowerer) emit(s ir.Stmt) {
+	l.emitted++
+	*l.block = append(*l.block, s)
+}
+
+// nested returns the statements that lower emits.
+func (l *lowerer) nested(lower func()) ir.Block {
+	outer := l.block
+	var block ir.Block
+	l.block = &block
+	lower()
+	l.block = outer
+	return block
+}
+
+func (l *lowerer) branch(cond *ir.Value, then, otherwise func()) {
+	s := &ir.If{Cond: cond, Then: l.nested(then)}
+	if otherwise != nil {
+		s.Else = l.nested(otherwise)
+	}
+	l.emit(s)
+}
+
+// check makes the call fail with Go's run-time error unless cond holds.
+func (l *lowerer) check(pos token.Pos, cond *ir.Value, format string, values ...*ir.Value) {
+	if !cond.IsTrue() {
+		l.emit(&ir.Check{Cond: cond, Format: "runtime error: " + format, Values: values, Pos: l.userPos(pos)})
+	}
+}
+
+// userPos moves a position inside a library, Sinter's included, out to the user's call.
+func (l *lowerer) userPos(pos token.Pos) token.Pos {
+	for f := l.frame; f.caller != nil && (f.fn.pkg.Module == nil || f.fn.pkg.PkgPath == ir.ParPath); f = f.caller {
+		pos = f.call
+	}
+	return pos
+}
+
+func (l *lowerer) typeOf(e ast.Expr) types.Type {
+	t := l.info.TypeOf(e)
+	if t == nil {
+		panic(alreadyRefused{})
+	}
+	return l.concrete(t)
+}
+
+// requireWellTyped refuses a function that the Go compiler would.
+func (l *lowerer) requireWellTyped(f *function) {
+	for _, e := range f.pkg.TypeErrors {
+		if f.decl.Pos() <= e.Pos && e.Pos < f.decl.End() {
+			panic(refusal{Pos: e.Pos, Cause: e.Msg, Advice: fmt.Sprintf("%s must compile as plain Go first", f.decl.Name.Name)})
+		}
+	}
+}

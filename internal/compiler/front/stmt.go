@@ -1,0 +1,189 @@
+package front
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+
+	"github.com/sinter-go/sinter/internal/compiler/ir"
+)
+
+// A target is where a break, continue or return goes.
+type target struct {
+	label    *ir.Label
+	parDepth int
+	// keyword and name say which branch statements mean it.
+	keyword token.Token
+	name    string
+}
+
+func (l *lowerer) labeled(body func(target)) {
+	t := target{label: &ir.Label{ID: l.NextID()}, parDepth: l.parDepth}
+	l.emit(&ir.Labeled{Label: t.label, Body: l.nested(func() { body(t) })})
+}
+
+// leftBy lowers body so that keyword, alone or with the label name, goes to its end.
+func (l *lowerer) leftBy(keyword token.Token, name string, body func()) {
+	l.labeled(func(t target) {
+		t.keyword, t.name = keyword, name
+		f := l.frame
+		f.targets = append(f.targets, t)
+		defer func() { f.targets = f.targets[:len(f.targets)-1] }()
+		body()
+	})
+}
+
+func (l *lowerer) jump(pos token.Pos, what string, to target) {
+	if to.parDepth != l.parDepth {
+		l.refuse(pos, what+" would leave a par loop, whose other iterations may already be running",
+			"use continue to skip an iteration, and a reduction such as found = found || cond to report what it found")
+	}
+	l.emit(&ir.Break{Label: to.label})
+}
+
+func (l *lowerer) statements(list []ast.Stmt) {
+	for _, s := range list {
+		l.collecting(func() { l.statement(s, "") })
+	}
+}
+
+// statement lowers s, which carries the label name if that is not empty.
+func (l *lowerer) statement(s ast.Stmt, name string) {
+	switch s := s.(type) {
+	case *ast.BlockStmt:
+		l.statements(s.List)
+	case *ast.LabeledStmt:
+		l.statement(s.Stmt, s.Label.Name)
+	case *ast.ExprStmt:
+		l.callsFirst(s.X)
+		l.takeEvaluated(ast.Unparen(s.X))
+	case *ast.DeclStmt:
+		l.declaration(s.Decl.(*ast.GenDecl))
+	case *ast.AssignStmt:
+		l.assignment(s)
+	case *ast.IncDecStmt:
+		l.incDec(s)
+	case *ast.IfStmt:
+		l.ifStatement(s)
+	case *ast.BranchStmt:
+		l.branchStatement(s)
+	case *ast.ReturnStmt:
+		for i, v := range l.values(s.Results) {
+			l.store(s.Pos(), l.results[i], l.assignable(s.Pos(), v, l.results[i].typ))
+		}
+		l.jump(s.Pos(), "return", l.exit)
+	case *ast.ForStmt:
+		l.leftBy(token.BREAK, name, func() { l.forStatement(s, name) })
+	case *ast.RangeStmt:
+		l.leftBy(token.BREAK, name, func() { l.rangeStatement(s, name) })
+	case *ast.SwitchStmt:
+		l.leftBy(token.BREAK, name, func() { l.switchStatement(s) })
+	case *ast.TypeSwitchStmt:
+		l.leftBy(token.BREAK, name, func() { l.typeSwitch(s) })
+	case *ast.SelectStmt:
+		l.leftBy(token.BREAK, name, func() { l.selectStatement(s) })
+	case *ast.DeferStmt:
+		l.postponedCall("defer", s.Call)
+	case *ast.GoStmt:
+		l.postponedCall("go", s.Call)
+	case *ast.SendStmt:
+		l.callsFirst(s.Chan, s.Value)
+		l.verbatimStatement(s, "a channel")
+	}
+}
+
+func (l *lowerer) ifStatement(s *ast.IfStmt) {
+	l.statement(s.Init, "")
+	if s.Else == nil {
+		l.when(s.Cond, true, func() { l.statements(s.Body.List) })
+		return
+	}
+	l.branch(l.scalar(s.Cond), func() { l.statements(s.Body.List) }, func() { l.statement(s.Else, "") })
+}
+
+// when lowers then to run if cond has the wanted value. Nesting the parts of a && b keeps each
+// comparison next to what it guards, where the search for reductions looks for it.
+func (l *lowerer) when(cond ast.Expr, wanted bool, then func()) {
+	joiner := map[bool]token.Token{true: token.LAND, false: token.LOR}[wanted]
+	if both, ok := ast.Unparen(cond).(*ast.BinaryExpr); ok && both.Op == joiner {
+		l.when(both.X, wanted, func() { l.when(both.Y, wanted, then) })
+		return
+	}
+	test := l.scalar(cond)
+	if !wanted {
+		test = l.Not(test)
+	}
+	// The standard library guards code for other machines, which need not compile, with constants.
+	if test.IsTrue() {
+		then()
+	} else if !test.IsFalse() {
+		l.branch(test, then, nil)
+	}
+}
+
+func (l *lowerer) branchStatement(s *ast.BranchStmt) {
+	if s.Tok == token.GOTO {
+		l.refuse(s.Pos(), "goto does not compile", "use a labelled break or continue")
+	}
+	for i := len(l.targets) - 1; i >= 0; i-- {
+		if t := l.targets[i]; t.keyword == s.Tok && (s.Label == nil || s.Label.Name == t.name) {
+			l.jump(s.Pos(), s.Tok.String(), t)
+			return
+		}
+	}
+}
+
+func (l *lowerer) switchStatement(s *ast.SwitchStmt) {
+	l.statement(s.Init, "")
+	tag := scalars(types.Typ[types.Bool], l.Bool(true))
+	if s.Tag != nil {
+		tag = l.value(s.Tag)
+	}
+	clauses := s.Body.List
+	var run, test func(i int)
+	run = func(i int) {
+		body := clauses[i].(*ast.CaseClause).Body
+		l.statements(body)
+		if len(body) > 0 && isFallthrough(body[len(body)-1]) {
+			run(i + 1)
+		}
+	}
+	otherwise := func() {}
+	test = func(i int) {
+		if i == len(clauses) {
+			otherwise()
+			return
+		}
+		clause := clauses[i].(*ast.CaseClause)
+		if clause.List == nil {
+			otherwise = func() { run(i) }
+			test(i + 1)
+			return
+		}
+		l.branch(l.matchesAny(tag, clause.List), func() { run(i) }, func() { test(i + 1) })
+	}
+	test(0)
+}
+
+func isFallthrough(s ast.Stmt) bool {
+	if labeled, ok := s.(*ast.LabeledStmt); ok {
+		return isFallthrough(labeled.Stmt)
+	}
+	branch, ok := s.(*ast.BranchStmt)
+	return ok && branch.Tok == token.FALLTHROUGH
+}
+
+// matchesAny compares tag with each case in turn, evaluating no more of them than Go does.
+func (l *lowerer) matchesAny(tag ref, cases []ast.Expr) *ir.Value {
+	pos, v := cases[0].Pos(), l.value(cases[0])
+	var match *ir.Value
+	if len(tag.leaves) == 1 && tag.leaves[0].IsTrue() && isBasic(v.typ, types.IsBoolean) {
+		match = l.leaves(pos, v)[0]
+	} else {
+		match = l.equal(pos, tag, v)
+	}
+	if len(cases) == 1 {
+		return match
+	}
+	return l.shortCircuit(pos, token.LOR, match, func() *ir.Value { return l.matchesAny(tag, cases[1:]) })
+}

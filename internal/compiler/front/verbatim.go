@@ -1,0 +1,278 @@
+package front
+
+import (
+	"fmt"
+	"go/ast"
+	"go/constant"
+	"go/token"
+	"go/types"
+	"strings"
+
+	"github.com/sinter-go/sinter/internal/compiler/ir"
+)
+
+// A hostCode builds a Go statement: source text with holes for what the IR holds.
+// A hole is a typed view of memory, so values are first copied into variables of their own.
+type hostCode struct {
+	l    *lowerer
+	stmt *ir.Go
+}
+
+var kernelAdvice = map[string]string{
+	"a map":             "number the keys before the loop, and index a slice",
+	"a channel":         "store each iteration's result in a slice, and send after the loop",
+	"a channel receive": "receive into a slice before the loop",
+	"append":            "count first, turn the counts into offsets with par.Scan, and fill a slice of the full size",
+	"panic":             "panic with a constant, or with fmt.Sprintf of a constant format and up to eight numbers",
+	"defer":             "write the deferred statements at the end of the iteration",
+	"go":                "use an inner par loop",
+}
+
+// hostCode starts a statement for what, or refuses it where only the IR will do.
+func (l *lowerer) hostCode(pos token.Pos, what string) *hostCode {
+	if l.parDepth > 0 || l.trying {
+		advice := kernelAdvice[what]
+		if advice == "" {
+			advice = "do it before or after the loop, and pass the data in slices"
+		}
+		l.refuse(pos, what+" cannot be used inside a par loop", advice)
+	}
+	return &hostCode{l, &ir.Go{Pos: pos}}
+}
+
+// verbatim evaluates e as Go source.
+func (l *lowerer) verbatim(e ast.Expr, what string) []ref {
+	code := l.hostCode(e.Pos(), what)
+	code.source(e)
+	if call, ok := e.(*ast.CallExpr); ok {
+		code.stmt.Callee = types.ExprString(call.Fun)
+	}
+	return code.define(tupleTypes(l.typeOf(e))...)
+}
+
+func (l *lowerer) verbatimStatement(s ast.Stmt, what string) {
+	code := l.hostCode(s.Pos(), what)
+	code.source(s)
+	code.define()
+}
+
+func (c *hostCode) text(s string) { c.stmt.Parts = append(c.stmt.Parts, ir.Part{Text: s}) }
+
+func (c *hostCode) scalar(v *ir.Value) { c.stmt.Parts = append(c.stmt.Parts, ir.Part{Value: v}) }
+
+// block adds the statements that lower emits.
+func (c *hostCode) block(lower func()) {
+	c.stmt.Parts = append(c.stmt.Parts, ir.Part{Body: new(c.l.nested(lower))})
+}
+
+// variable declares a Go variable of the statement, for the caller to spell out.
+func (c *hostCode) variable(name string, t types.Type) ref {
+	addr := c.l.Leaf(ir.OpVariable, ir.Pointer, name)
+	c.stmt.Defines = append(c.stmt.Defines, addr)
+	return ref{typ: types.Default(t), addr: addr, text: name}
+}
+
+// define emits the statement, which is an expression if it has results, and returns those.
+func (c *hostCode) define(resultTypes ...types.Type) []ref {
+	var results []ref
+	var names []string
+	for _, t := range resultTypes {
+		results = append(results, c.variable(c.l.goName("t"), t))
+		names = append(names, results[len(results)-1].text)
+		c.text("\n_ = " + names[len(names)-1])
+	}
+	if len(names) > 0 {
+		c.stmt.Parts = append([]ir.Part{{Text: strings.Join(names, ", ") + " := "}}, c.stmt.Parts...)
+	}
+	c.l.emit(c.stmt)
+	for i := range results {
+		results[i] = c.l.takeOver(results[i])
+	}
+	return results
+}
+
+// memory adds a hole for the variable r itself.
+func (c *hostCode) memory(r ref) {
+	c.text("(*(*" + c.l.typeText(c.stmt.Pos, r.typ) + ")(")
+	c.scalar(r.addr)
+	c.text("))")
+}
+
+// value adds a hole for what r holds now.
+func (c *hostCode) value(r ref) {
+	l, pos := c.l, c.stmt.Pos
+	switch {
+	case r.text != "":
+		c.text(r.text)
+	case isNil(r.typ):
+		c.text("nil")
+	case r.callee != nil:
+		c.text("(" + l.typeText(pos, r.typ) + ")(")
+		c.function(r.callee)
+		c.text(")")
+	case len(r.leaves) == 2 && r.leaves[0].Op == ir.OpText && r.leaves[1].Is(int64(len(r.leaves[0].Name))):
+		// go vet wants to see a format as a constant.
+		c.text(fmt.Sprintf("%s(%q)", l.typeText(pos, r.typ), r.leaves[0].Name))
+	case l.layout(r.typ).IsScalar() && (is[*types.Basic](r.typ) || isPointer(r.typ)):
+		c.text("(" + l.typeText(pos, r.typ) + ")(")
+		c.scalar(l.leaves(pos, r)[0])
+		c.text(")")
+	default:
+		c.memory(l.frozenCopy(pos, r))
+	}
+}
+
+// function spells a function that was known at compile time.
+func (c *hostCode) function(f *callee) {
+	l, pos := c.l, f.expr.Pos()
+	if l.leadsToPar(f) {
+		l.refuseSerial(pos)
+	}
+	switch {
+	case f.literal != nil:
+		current := l.frame
+		l.frame = f.frame
+		c.source(f.literal)
+		l.frame = current
+	case f.receiver != nil:
+		l.mustName(pos, f.fn)
+		c.value(*f.receiver)
+		c.text("." + f.fn.Name())
+	default:
+		var args []string
+		for _, arg := range f.typeArgs {
+			args = append(args, l.typeText(pos, arg))
+		}
+		c.text(l.qualified(pos, f.fn))
+		if len(args) > 0 {
+			c.text("[" + strings.Join(args, ", ") + "]")
+		}
+	}
+}
+
+func (l *lowerer) refuseSerial(pos token.Pos) {
+	l.refuse(pos, "this function has par loops but is used as a value that Sinter cannot follow, so they would run serially",
+		"call it directly, or pass it only as a parameter or in a variable that is assigned once; write par.N and par.Range directly after range")
+}
+
+func (l *lowerer) functionValue(pos token.Pos, r ref) ref {
+	code := l.hostCode(pos, "a function value that is stored or chosen at run time")
+	code.value(r)
+	return code.define(r.typ)[0]
+}
+
+// source adds the text of node, with its names rewritten to mean the same in the generated file.
+func (c *hostCode) source(node ast.Node) {
+	l, at, literals := c.l, node.Pos(), 0
+	replace := func(n ast.Node, with func()) {
+		c.text(l.source(at, n.Pos()))
+		with()
+		at = n.End()
+	}
+	var visit func(ast.Node) bool
+	visit = func(n ast.Node) bool {
+		e, _ := n.(ast.Expr)
+		if results, ok := l.takeEvaluated(e); ok {
+			replace(n, func() { c.list(results) })
+			return false
+		}
+		switch n := n.(type) {
+		case *ast.FuncLit:
+			literals++
+			ast.Inspect(n.Type, visit)
+			ast.Inspect(n.Body, visit)
+			literals--
+			return false
+		case *ast.SelectorExpr:
+			id, _ := n.X.(*ast.Ident)
+			if _, imported := l.info.Uses[id].(*types.PkgName); imported {
+				replace(n, func() { c.name(n.Sel, node, false) })
+				return false
+			}
+		case *ast.Ident:
+			replace(n, func() { c.name(n, node, literals > 0) })
+		}
+		return true
+	}
+	ast.Inspect(node, visit)
+	c.text(l.source(at, node.End()))
+}
+
+func (c *hostCode) list(values []ref) {
+	for i, v := range values {
+		if i > 0 {
+			c.text(", ")
+		}
+		c.value(v)
+	}
+}
+
+// name adds an identifier from the text of within. A closure may use it long after this statement.
+func (c *hostCode) name(id *ast.Ident, within ast.Node, inClosure bool) {
+	l, pos := c.l, id.Pos()
+	obj := l.info.ObjectOf(id)
+	if fn, ok := obj.(*types.Func); ok && l.isParallel(fn) {
+		l.refuseSerial(pos)
+	}
+	_, label := obj.(*types.Label)
+	switch {
+	case id.Name == "_" || label:
+		c.text(id.Name)
+	case obj != nil && obj.Parent() == nil && !isVariable(obj):
+		// A field or a method.
+		l.mustName(pos, obj)
+		c.text(id.Name)
+	case obj == nil || within.Pos() <= obj.Pos() && obj.Pos() < within.End():
+		// The suffix keeps it from hiding a name that a hole uses.
+		c.text(id.Name + "_")
+	case !isLocal(obj):
+		c.text(l.qualified(pos, obj))
+	default:
+		c.local(id, obj, inClosure)
+	}
+}
+
+func isVariable(obj types.Object) bool {
+	v, ok := obj.(*types.Var)
+	return ok && !v.IsField()
+}
+
+func (c *hostCode) local(id *ast.Ident, obj types.Object, inClosure bool) {
+	l := c.l
+	switch obj := obj.(type) {
+	case *types.TypeName:
+		c.text(l.typeText(id.Pos(), l.concrete(obj.Type())))
+	case *types.Const:
+		if !isBasic(obj.Type(), types.IsUntyped) {
+			c.text(l.typeText(id.Pos(), obj.Type()))
+		}
+		c.text("(" + constantText(obj.Val(), obj.Type()) + ")")
+	default:
+		r, ok := l.variable(obj)
+		switch {
+		case !ok:
+			panic(alreadyRefused{})
+		case r.text == "" && r.addr != nil && (inClosure || l.fn.changing[id]):
+			c.memory(r)
+		case r.text == "" && l.fn.changing[id]:
+			// Only a loop's counter is both assigned in the source and held as a value.
+			c.memory(l.frozenCopy(id.Pos(), r))
+		default:
+			c.value(r)
+		}
+	}
+}
+
+// constantText spells c exactly, as a constant of the same kind.
+func constantText(c constant.Value, t types.Type) string {
+	switch {
+	case isBasic(t, types.IsComplex):
+		part := types.Typ[types.UntypedFloat]
+		return "complex(" + constantText(constant.Real(c), part) + ", " + constantText(constant.Imag(c), part) + ")"
+	case isBasic(t, types.IsFloat):
+		return "1.0 * " + c.ExactString()
+	case t == types.Typ[types.UntypedRune]:
+		return `'\x00' + ` + c.ExactString()
+	}
+	return c.ExactString()
+}

@@ -1,0 +1,276 @@
+package ir
+
+import "go/token"
+
+// A Program is the compiled code of one package.
+type Program struct {
+	*Builder
+	Fset  *token.FileSet
+	Funcs []*Func
+	// Decls are Go declarations that go with the functions, such as the twins that call them.
+	Decls []string
+	Imports
+}
+
+// A Func is a host function. Its parameters and results are Go variables.
+type Func struct {
+	// Name is the function's name in the source, and Pos its place.
+	Name string
+	Pos  token.Pos
+	// Header is the Go declaration up to the body.
+	Header string
+	// Contract allows a product and a sum to become one fused multiply-add.
+	Contract bool
+	Body     Block
+}
+
+// A Block is statements in order.
+type Block []Stmt
+
+// A Var is a mutable scalar, in scope after its Decl.
+type Var struct {
+	ID   int
+	Type *Type
+	Name string
+}
+
+// A Label names a Labeled statement.
+type Label struct {
+	ID int
+}
+
+// A Place is a Var or, if that is nil, the scalar at Addr.
+type Place struct {
+	Var  *Var
+	Addr *Value
+}
+
+// A Stmt is one of the statement types of this package.
+type Stmt interface {
+	// Operands returns the values that the statement itself reads, for reading or replacing.
+	Operands() []**Value
+	// Blocks returns the blocks nested in it.
+	Blocks() []*Block
+	// Results returns the leaves that it defines.
+	Results() []**Value
+	// copy returns a copy that shares the nested blocks.
+	copy() Stmt
+}
+
+// Load reads the scalar at Addr. If When is not nil and is false, the result is 0 and nothing is read.
+type Load struct {
+	leaf
+	Result, Addr, When *Value
+	Pos                token.Pos
+}
+
+// Store writes the scalar at Addr.
+type Store struct {
+	leaf
+	Addr, Value *Value
+	Pos         token.Pos
+}
+
+// Alloc makes Count zeroed elements, or one variable if Count is nil.
+type Alloc struct {
+	leaf
+	Result, Count *Value
+	Elem          *Type
+	// Confined is set if the memory is dead by the time the statement runs again or its function returns.
+	Confined bool
+	Pos      token.Pos
+}
+
+// Decl brings a Var into scope, set to zero.
+type Decl struct {
+	leaf
+	Var *Var
+}
+
+// Get reads a Var.
+type Get struct {
+	leaf
+	Result *Value
+	Var    *Var
+	Pos    token.Pos
+}
+
+// Set writes a Var.
+type Set struct {
+	leaf
+	Var   *Var
+	Value *Value
+	Pos   token.Pos
+}
+
+// Check ends the call with an error unless Cond holds. The message is Format applied to Values.
+type Check struct {
+	leaf
+	Cond   *Value
+	Format string
+	Values []*Value
+	Pos    token.Pos
+}
+
+// Update replaces Place with Op(Place, Value). The iterations of a parallel loop may share the place:
+// each thread then has its own copy of a Var, and memory is updated one lane at a time.
+type Update struct {
+	leaf
+	Op Op
+	Place
+	Value *Value
+	// Atomic is set if other threads may update the same memory.
+	Atomic bool
+	Pos    token.Pos
+}
+
+// Best is "if Value beats Key { Key = Value; Body }". Body only assigns what goes with the key.
+type Best struct {
+	leaf
+	Key   Place
+	Value *Value
+	Order Order
+	Body  Block
+	Pos   token.Pos
+}
+
+// An Order says when a value beats the best so far.
+type Order struct {
+	Greatest bool
+	// Ties is set when an equal value wins too, so that the last one is kept.
+	Ties bool
+}
+
+// If runs one of two blocks. In a Guard, Else is the rarely needed, fully checked form of Then.
+type If struct {
+	leaf
+	Cond       *Value
+	Then, Else Block
+	Guard      bool
+}
+
+// Labeled runs Body, which a Break may leave.
+type Labeled struct {
+	leaf
+	Label *Label
+	Body  Block
+}
+
+// Break goes to the end of the enclosing Labeled with its label.
+type Break struct {
+	leaf
+	Label *Label
+}
+
+// Loop runs Body with the int Index going from Lo by Step while it is before Hi, or equal to it if
+// Inclusive. With a nil Hi it runs until a Break. A Parallel loop has Step 1 and an exclusive Hi.
+type Loop struct {
+	leaf
+	Index, Lo, Hi *Value
+	Step          int64
+	Inclusive     bool
+	Parallel      bool
+	// Axis, counted from 1, is the axis of the launch's box that gives the loop its bounds in the kernel.
+	Axis int
+	Body Block
+	// Sources lists the source loops that this one runs: more than one after fusion.
+	Sources []Source
+}
+
+// A Source is a loop in the user's program, and the outermost call through which it was inlined.
+type Source struct {
+	Pos, Call token.Pos
+	Func      string
+}
+
+// Go is host code in source form. It may read and write any memory, and run its blocks any number of times.
+type Go struct {
+	leaf
+	Parts []Part
+	// Defines are the addresses of the Go variables that it declares.
+	Defines []*Value
+	// Callee names the function, if this is a call. Unless Compiled, it runs as plain Go.
+	Callee   string
+	Compiled bool
+	Pos      token.Pos
+}
+
+// A Part is a piece of a Go statement: text, then a value or a block if one is set.
+type Part struct {
+	Text  string
+	Value *Value
+	Body  *Block
+}
+
+// Launch runs Body, whose one parallel loop is a kernel, if Guard holds and its views do not overlap.
+// Otherwise it runs Fallback, which has the same meaning.
+type Launch struct {
+	leaf
+	Guard          *Value
+	Body, Fallback Block
+	// Serial is set when Fallback runs on the host in plain Go's order.
+	Serial bool
+	Views  []View
+	// Cost estimates the operations at one point of the box, as a float64.
+	Cost      *Value
+	Irregular bool
+	// Ordered gives the reason why the kernel must run on one thread, if it must.
+	Ordered string
+	// Portable gives the reason why the kernel can only be generated Go, if there is one.
+	Portable string
+	// Notes tell the user what was decided here, and why.
+	Notes []string
+}
+
+// A View is an array that a kernel uses: elements Lo up to Hi at Base, or what Hops lead to from them.
+type View struct {
+	Base, Lo, Hi *Value
+	Elem         *Type
+	Hops         []Hop
+	Written      bool
+	// Views with the same non-zero Class may be one array.
+	Class int
+}
+
+// A Hop follows a pointer held in each element.
+type Hop struct {
+	// Path leads from the element to the pointer.
+	Path []Member
+	// Count is the number of elements of type Elem behind it, or ToLen or ToCap.
+	Count int64
+	Elem  *Type
+}
+
+// Counts that a Hop reads from a slice header.
+const (
+	ToLen = -1
+	ToCap = -2
+)
+
+// A Member is a field of a struct, or every element of an array.
+type Member struct {
+	Of    *Type
+	Field int
+}
+
+// Loop returns the launch's parallel loop.
+func (l *Launch) Loop() *Loop {
+	for loop := range Find[*Loop](l.Body...) {
+		return loop
+	}
+	return nil
+}
+
+// Axes returns the loops that span the launch's box, outermost first.
+func (l *Launch) Axes() []*Loop {
+	var axes []*Loop
+	for loop := range Find[*Loop](l.Body...) {
+		if loop.Axis > len(axes) {
+			axes = append(axes, loop)
+		}
+	}
+	return axes
+}
+
+// Pos returns the place of the first source loop.
+func (l *Loop) Pos() token.Pos { return l.Sources[0].Pos }

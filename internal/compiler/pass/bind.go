@@ -1,0 +1,66 @@
+package pass
+
+import (
+	"slices"
+
+	"github.com/sinter-go/sinter/internal/compiler/analysis"
+	"github.com/sinter-go/sinter/internal/compiler/ir"
+)
+
+// maxRank is the most axes that a launch's box has.
+const maxRank = 5
+
+// bind fills in what the runtime needs to know about each launch: its views, its axes and its cost.
+// It also settles how each update of memory is made.
+func bind(u *unit) {
+	for _, launch := range u.launches() {
+		u.bindLaunch(launch, true)
+	}
+	removeDeadCode(u)
+}
+
+// bindLaunch may, if hopeful, assume that strides keep the iterations' updates apart.
+func (u *unit) bindLaunch(launch *ir.Launch, hopeful bool) {
+	nest := analysis.NestOf(u.Builder, launch.Loop())
+	if apart := u.updatesApart(nest); hopeful && !apart.IsTrue() {
+		cautious := &ir.Launch{Guard: launch.Guard, Body: ir.Block{u.cloneLoop(launch.Loop())}, Fallback: launch.Fallback, Serial: launch.Serial}
+		u.bindLaunch(cautious, false)
+		launch.Guard, launch.Fallback, launch.Serial = u.All(launch.Guard, apart), ir.Block{cautious}, false
+	}
+
+	var untraced *analysis.Access
+	if launch.Views, untraced = nest.Views(); untraced != nil {
+		launch.Ordered = "the pointer used at " + u.report.Place(positionOf(untraced.Stmt)) + " may lead to memory that the loop writes"
+	}
+	launch.Body = u.localiseUpdates(launch.Body)
+	loop := launch.Loop()
+	nest = analysis.NestOf(u.Builder, loop)
+	innermost := chooseAxes(loop, nest.Scope)
+	u.settleUpdates(launch, nest, hopeful)
+	if launch.Ordered != "" {
+		launch.Notes = append(launch.Notes, "runs in order on one thread: "+launch.Ordered)
+	}
+	launch.Cost, launch.Irregular = analysis.NestOf(u.Builder, loop).Cost(innermost.Body)
+}
+
+// chooseAxes numbers the loops that form the box, and returns the last. An inner loop is an axis if its bounds
+// are fixed and the statements before it can be repeated for each piece of it.
+func chooseAxes(loop *ir.Loop, scope *ir.Scope) *ir.Loop {
+	for loop.Axis = 1; loop.Axis < maxRank && len(loop.Body) > 0; {
+		last := len(loop.Body) - 1
+		inner := asParallel(loop.Body[last])
+		if inner == nil || scope.Varies(inner.Lo) || scope.Varies(inner.Hi) || slices.ContainsFunc(loop.Body[:last], hasEffect) {
+			break
+		}
+		inner.Axis, loop = loop.Axis+1, inner
+	}
+	return loop
+}
+
+func hasEffect(s ir.Stmt) bool {
+	switch s.(type) {
+	case *ir.Load, *ir.Get, *ir.Check:
+		return false
+	}
+	return true
+}

@@ -1,0 +1,257 @@
+package pass
+
+import (
+	"slices"
+
+	"github.com/sinter-go/sinter/internal/compiler/analysis"
+	"github.com/sinter-go/sinter/internal/compiler/ir"
+)
+
+// fuse turns each run of parallel loops on the host into one launch, moving the scalar code between
+// them out of the way. The launch falls back to a launch per loop, and each of those to plain order.
+//
+//	par i = 0 .. n { a }         x = y
+//	x = y                  =>    launch if n == m { par i = 0 .. n { a; b } }
+//	par j = 0 .. m { b }         fallback { launch { par i { a } } ...; launch { par j { b } } ... }
+func fuse(u *unit) {
+	f := &fuser{unit: u, extents: relateExtents(u)}
+	f.analyse = func(candidate *ir.Loop, _ ir.Block) *analysis.Nest { return analysis.NestOf(u.Builder, candidate) }
+	f.finish = f.launch
+	f.hostBlock(&u.fn.Body)
+}
+
+// fuseInnerLoops does the same for the parallel loops inside each kernel, where that needs no new guard
+// or the launch has unfused launches to fall back on.
+func fuseInnerLoops(u *unit) {
+	extents := relateExtents(u)
+	for _, launch := range u.launches() {
+		f := &fuser{unit: u, extents: extents, within: launch}
+		f.finish = func(g *group) ir.Block {
+			launch.Guard = u.All(launch.Guard, g.guard)
+			return ir.Block{g.fused}
+		}
+		f.kernelBlock(&launch.Loop().Body)
+	}
+}
+
+type fuser struct {
+	*unit
+	extents *extentClasses
+	// within is the launch whose inner loops are being fused, or nil on the host.
+	within *ir.Launch
+	// analyse returns the accesses as they would be with a candidate loop in place, after prelude.
+	analyse func(candidate *ir.Loop, prelude ir.Block) *analysis.Nest
+	finish  func(*group) ir.Block
+}
+
+// A group is loops that will run as one, and the statements from between them.
+type group struct {
+	// members are the original loops and the checks between them, which the guard now covers.
+	before, members, after ir.Block
+	fused                  *ir.Loop
+	guard                  *ir.Value
+	notes                  []string
+}
+
+func (f *fuser) hostBlock(block *ir.Block) {
+	for _, s := range *block {
+		if asParallel(s) == nil {
+			for _, nested := range s.Blocks() {
+				f.hostBlock(nested)
+			}
+		}
+	}
+	*block = f.sequence(*block)
+}
+
+func (f *fuser) kernelBlock(block *ir.Block) {
+	original := *block
+	f.analyse = func(candidate *ir.Loop, prelude ir.Block) *analysis.Nest {
+		*block = append(slices.Clip(prelude), candidate)
+		defer func() { *block = original }()
+		return analysis.NestOf(f.Builder, f.within.Loop())
+	}
+	*block = f.sequence(original)
+	for _, s := range *block {
+		for _, nested := range s.Blocks() {
+			f.kernelBlock(nested)
+		}
+	}
+}
+
+func asParallel(s ir.Stmt) *ir.Loop {
+	if loop, ok := s.(*ir.Loop); ok && loop.Parallel {
+		return loop
+	}
+	return nil
+}
+
+func (f *fuser) sequence(rest ir.Block) ir.Block {
+	var out ir.Block
+	var notes []string
+	for len(rest) > 0 {
+		first := asParallel(rest[0])
+		if first == nil {
+			out, rest = append(out, rest[0]), rest[1:]
+			continue
+		}
+		g := &group{members: ir.Block{first}, fused: first, guard: f.Bool(true), notes: notes}
+		rest, notes = f.grow(g, rest[1:], out)
+		out = slices.Concat(out, g.before, f.finish(g), g.after)
+	}
+	return out
+}
+
+// grow adds as many of the following loops to g as it can. It returns what is left, and why it stopped.
+func (f *fuser) grow(g *group, rest, prelude ir.Block) (ir.Block, []string) {
+	for {
+		at := slices.IndexFunc(rest, func(s ir.Stmt) bool { return asParallel(s) != nil })
+		if at < 0 {
+			return rest, nil
+		}
+		trial := *g
+		obstacle := ""
+		for _, s := range rest[:at] {
+			if obstacle = f.moveAside(&trial, s); obstacle != "" {
+				break
+			}
+		}
+		if obstacle == "" {
+			obstacle = f.join(&trial, asParallel(rest[at]), prelude)
+		}
+		if obstacle != "" {
+			previous := g.fused.Sources[len(g.fused.Sources)-1]
+			return rest, []string{"not fused with the loop at " + f.report.Place(previous.Pos) + ": " + obstacle}
+		}
+		*g, rest = trial, rest[at+1:]
+	}
+}
+
+// moveAside puts s before or after the group, or says why it can go to neither place.
+func (f *fuser) moveAside(g *group, s ir.Stmt) string {
+	effects, where := analysis.EffectsOf(s), f.report.Place(positionOf(s))
+	_, check := s.(*ir.Check)
+	switch {
+	case effects.Opaque:
+		return "the host code at " + where + " runs between them"
+	case len(ir.Exits(s)) > 0:
+		return "control may leave between them"
+	case ir.HasParallel(s):
+		return "the loop at " + where + " runs between them"
+	}
+	late := dependsOn(s, ir.ScopeOf(g.after...)) || effects.Conflicts(analysis.EffectsOf(slices.Concat(g.members, g.after)...))
+	switch {
+	case check && !late && f.within == nil:
+		// If it fails, the fallback fails at the same point as plain Go.
+		g.members, g.guard = append(slices.Clip(g.members), s), f.All(g.guard, s.(*ir.Check).Cond)
+	case !late && (f.within != nil || f.runsEarly(g, s)):
+		g.before = append(slices.Clip(g.before), s)
+	case ir.Has[*ir.Check](s):
+		return "the check at " + where + " must run between them"
+	default:
+		g.after = append(slices.Clip(g.after), s)
+	}
+	return ""
+}
+
+// runsEarly reports whether s can run ahead of the group without failing or relying on its checks.
+func (f *fuser) runsEarly(g *group, s ir.Stmt) bool {
+	effects := analysis.EffectsOf(s)
+	checked := slices.ContainsFunc(g.members, func(member ir.Stmt) bool { return asParallel(member) == nil })
+	if load, ok := s.(*ir.Load); ok && checked {
+		return load.Addr.Root().Op != ir.OpFresh && f.speculate(load)
+	}
+	return !ir.Has[*ir.Check](s) && !ir.Has[*ir.Loop](s) && (!checked || len(effects.Loads)+len(effects.Stores) == 0)
+}
+
+// join adds next to the group, or says why not.
+func (f *fuser) join(g *group, next *ir.Loop, prelude ir.Block) string {
+	if dependsOn(next, ir.ScopeOf(g.after...)) || analysis.EffectsOf(next).Conflicts(analysis.EffectsOf(g.after...)) {
+		return "it needs a result of that loop"
+	}
+	sameRange, obstacle := f.extents.sameRange(g.fused, next)
+	if obstacle != "" {
+		return obstacle
+	}
+	candidate := f.cloneLoop(g.fused)
+	later := f.Clone(next.Body, ir.Substitution{next.Index: candidate.Index})
+	candidate.Body = append(candidate.Body, later...)
+	candidate.Sources = slices.Concat(g.fused.Sources, next.Sources)
+	if obstacle := clashingVariable(candidate); obstacle != "" {
+		return obstacle
+	}
+	nest := f.analyse(candidate, slices.Concat(prelude, g.before))
+	legal, obstacle := f.orderKept(nest, candidate, later)
+	if obstacle == "" {
+		obstacle = f.unprofitable(nest, candidate, g.fused, next)
+	}
+	guard := f.All(sameRange, legal)
+	if obstacle == "" && f.within != nil && !guard.IsTrue() && (f.within.Serial || nest.Varies(guard)) {
+		obstacle = "their extents may differ"
+	}
+	if obstacle == "" {
+		g.members, g.fused, g.guard = append(slices.Clip(g.members), next), candidate, f.All(g.guard, guard)
+	}
+	return obstacle
+}
+
+func clashingVariable(candidate *ir.Loop) string {
+	effects, first := analysis.EffectsOf(candidate), map[*ir.Var]analysis.Reduction{}
+	for _, r := range analysis.Updates(candidate) {
+		earlier, repeated := first[r.Var]
+		if r.Var != nil && (effects.Gets[r.Var] || repeated && (r.Op == ir.OpAssign || !r.Agrees(earlier))) {
+			return "both use " + describe(r.Place)
+		}
+		first[r.Var] = r
+	}
+	return ""
+}
+
+// orderKept returns a condition under which each element that both parts of candidate use belongs to one iteration.
+func (f *fuser) orderKept(nest *analysis.Nest, candidate *ir.Loop, later ir.Block) (*ir.Value, string) {
+	isLater := map[ir.Stmt]bool{}
+	for s := range ir.Walk(later...) {
+		isLater[s] = true
+	}
+	cond, accesses := f.Bool(true), accessesIn(nest, candidate)
+	for _, a := range accesses {
+		for _, b := range accesses {
+			if isLater[a.Stmt] || !isLater[b.Stmt] || !a.Write && !b.Write {
+				continue
+			}
+			cond = f.All(cond, nest.Independent(a, b, candidate))
+			// Two sub-slices of one array would most likely fail the launch's test for overlap.
+			if cond.IsFalse() || a.Base != nil && b.Base != nil && a.Base != b.Base && slicedFrom(a.Base) == slicedFrom(b.Base) {
+				return f.Bool(false), "the element used at " + f.report.Place(positionOf(b.Stmt)) +
+					" may be one that another iteration uses at " + f.report.Place(positionOf(a.Stmt))
+			}
+		}
+	}
+	return cond, ""
+}
+
+func slicedFrom(p *ir.Value) *ir.Value {
+	for p.Op == ir.OpSlice {
+		p = p.Args[0]
+	}
+	return p
+}
+
+func (f *fuser) launch(g *group) ir.Block {
+	alone := func(loop *ir.Loop) *ir.Launch {
+		return &ir.Launch{Guard: f.Bool(true), Body: ir.Block{loop}, Fallback: ir.Block{f.serialClone(loop)}, Serial: true}
+	}
+	if len(g.members) == 1 {
+		launch := alone(g.fused)
+		launch.Notes = g.notes
+		return ir.Block{launch}
+	}
+	launch := &ir.Launch{Guard: g.guard, Body: ir.Block{g.fused}, Notes: g.notes}
+	for _, member := range g.members {
+		if loop := asParallel(member); loop != nil {
+			member = alone(loop)
+		}
+		launch.Fallback = append(launch.Fallback, member)
+	}
+	return ir.Block{launch}
+}

@@ -1,0 +1,65 @@
+package pass
+
+import (
+	"github.com/sinter-go/sinter/internal/compiler/analysis"
+	"github.com/sinter-go/sinter/internal/compiler/ir"
+)
+
+// hoistInvariants moves reads that give the same value in every iteration out of their loop.
+// Their checks stay behind, so a hoisted load happens only when its address is valid.
+//
+//	par i { check s != nil; u = load s.0; ... }    =>    u = load s.0 when s != nil; par i { check s != nil; ... }
+func hoistInvariants(u *unit) {
+	kernels := map[*ir.Loop]bool{}
+	for _, launch := range u.launches() {
+		kernels[launch.Loop()] = true
+	}
+	u.fn.Body = ir.Rewrite(u.fn.Body, func(s ir.Stmt) ir.Block {
+		loop, ok := s.(*ir.Loop)
+		if !ok || kernels[loop] {
+			return ir.Block{s}
+		}
+		h := hoister{unit: u, scope: ir.ScopeOf(loop), effects: analysis.EffectsOf(loop)}
+		loop.Body = h.sift(loop.Body)
+		return append(h.hoisted, loop)
+	})
+}
+
+type hoister struct {
+	*unit
+	scope   *ir.Scope
+	effects *analysis.Effects
+	hoisted ir.Block
+}
+
+func (h *hoister) sift(block ir.Block) ir.Block {
+	var kept ir.Block
+	for _, s := range block {
+		if isSteadyRead(s, h.effects) && !dependsOn(s, h.scope) && h.speculate(s) {
+			delete(h.scope.Defs, *s.Results()[0])
+			h.hoisted, h.changed = append(h.hoisted, s), true
+			continue
+		}
+		switch s.(type) {
+		case *ir.If, *ir.Labeled:
+			for _, nested := range s.Blocks() {
+				*nested = h.sift(*nested)
+			}
+		}
+		kept = append(kept, s)
+	}
+	return kept
+}
+
+// speculate makes a read safe to run ahead of its checks, and reports whether it could.
+func (u *unit) speculate(s ir.Stmt) bool {
+	load, ok := s.(*ir.Load)
+	if !ok {
+		return true
+	}
+	when := analysis.Reachable(u.Builder, load.Addr)
+	if when != nil && !when.IsTrue() {
+		load.When = when
+	}
+	return when != nil
+}

@@ -1,0 +1,154 @@
+// Package pass turns the front end's naive IR into launches. Each file holds one pass, and opens
+// with what it does; this one holds their order.
+package pass
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/sinter-go/sinter/internal/compiler/diag"
+	"github.com/sinter-go/sinter/internal/compiler/ir"
+)
+
+// A unit is the function being compiled.
+type unit struct {
+	*ir.Builder
+	fn     *ir.Func
+	report *diag.Report
+	// changed is set by a tidying pass that did something.
+	changed bool
+	// reduced is set once shared writes have become updates. Until then a loop's loads must
+	// stay next to its stores.
+	reduced bool
+}
+
+var passes = []struct {
+	name string
+	run  func(*unit)
+}{
+	{"tidy", tidy},                       // everything after needs variables out of memory and bounds out of loops
+	{"reductions", findReductions},       // before any load is forwarded from a store that others share
+	{"races", refuseRaces},               // whatever shared write is not a reduction by now
+	{"tidy", tidy},                       // scalar code between loops must be at its simplest to move
+	{"fuse", fuse},                       // makes the launches, with the original loops as their fallbacks
+	{"tidy", tidy},                       // fused bodies now share their row loads
+	{"fuse inner loops", fuseInnerLoops}, // needs those shared loads
+	{"contract", contract},               // temporaries now live within one iteration
+	{"tidy", tidy},                       // and become values
+	{"infer", inferParallelLoops},        // before views, which must allow for the loops it finds
+	{"bind", bind},                       // views, axes and atomics, from the final accesses
+	{"hoist checks", hoistChecks},        // last, because it doubles loops
+	{"storage", chooseStorage},
+}
+
+// Run compiles each function of p, and stops at the pass that refuses one.
+// If dump is not nil, it receives the IR after each pass.
+func Run(p *ir.Program, report *diag.Report, dump io.Writer) error {
+	for _, fn := range p.Funcs {
+		u, refusals := &unit{Builder: p.Builder, fn: fn, report: report}, len(report.Refusals)
+		for _, pass := range passes {
+			pass.run(u)
+			if len(report.Refusals) > refusals {
+				break
+			}
+			if dump != nil {
+				if _, err := fmt.Fprintf(dump, "// after %s\n%s\n", pass.name, fn); err != nil {
+					return err
+				}
+			}
+			if err := ir.Verify(fn); err != nil {
+				return fmt.Errorf("%s: internal error after pass %q: %w", report.Place(fn.Pos), pass.name, err)
+			}
+		}
+	}
+	return report.Err()
+}
+
+// tidy repeats the passes that feed one another until none finds more to do.
+func tidy(u *unit) {
+	for u.changed = true; u.changed; {
+		u.changed = false
+		promote(u)
+		straighten(u)
+		forward(u)
+		removeDeadCode(u)
+		boundLoops(u)
+		hoistInvariants(u)
+		if !u.changed {
+			unroll(u)
+		}
+	}
+}
+
+// launches returns every launch, each before those in its fallback.
+func (u *unit) launches() []*ir.Launch {
+	var all []*ir.Launch
+	for launch := range ir.Find[*ir.Launch](u.fn.Body...) {
+		all = append(all, launch)
+	}
+	return all
+}
+
+// outermostParallel returns the parallel loops in block that no other encloses.
+func outermostParallel(block ir.Block) []*ir.Loop {
+	var loops []*ir.Loop
+	for _, s := range block {
+		if loop, ok := s.(*ir.Loop); ok && loop.Parallel {
+			loops = append(loops, loop)
+			continue
+		}
+		for _, nested := range s.Blocks() {
+			loops = append(loops, outermostParallel(*nested)...)
+		}
+	}
+	return loops
+}
+
+func isParallel(loop *ir.Loop) bool { return loop.Parallel }
+
+func (u *unit) cloneLoop(loop *ir.Loop) *ir.Loop {
+	return u.Clone(ir.Block{loop}, ir.Substitution{})[0].(*ir.Loop)
+}
+
+// serialClone returns a copy of loop that runs in plain Go's order.
+func (u *unit) serialClone(loop *ir.Loop) *ir.Loop {
+	clone := u.cloneLoop(loop)
+	for inner := range ir.Find[*ir.Loop](clone) {
+		inner.Parallel = false
+	}
+	return clone
+}
+
+func (u *unit) newVar(t *ir.Type, name string) *ir.Var {
+	return &ir.Var{ID: u.NextID(), Type: t, Name: name}
+}
+
+// read returns a statement that reads place, and its result.
+func (u *unit) read(place ir.Place, t *ir.Type) (ir.Stmt, *ir.Value) {
+	result := u.Result(t)
+	if place.Var != nil {
+		return &ir.Get{Result: result, Var: place.Var}, result
+	}
+	return &ir.Load{Result: result, Addr: place.Addr}, result
+}
+
+// substitute applies s to the operands of stmts, in place.
+func (u *unit) substitute(s ir.Substitution, stmts ...ir.Stmt) {
+	for stmt := range ir.Walk(stmts...) {
+		for _, operand := range stmt.Operands() {
+			*operand = u.Substitute(*operand, s)
+		}
+	}
+}
+
+// dependsOn reports whether s uses a value that the statements of scope define.
+func dependsOn(s ir.Stmt, scope *ir.Scope) bool {
+	for stmt := range ir.Walk(s) {
+		for _, operand := range stmt.Operands() {
+			if scope.Varies(*operand) {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,282 @@
+package pass
+
+import (
+	"go/token"
+	"maps"
+	"slices"
+
+	"github.com/sinter-go/sinter/internal/compiler/analysis"
+	"github.com/sinter-go/sinter/internal/compiler/ir"
+)
+
+// findReductions rewrites the writes that a parallel loop's iterations may share as updates.
+//
+//	g = s; s = g + e                          =>    update s add e
+//	g = best; if e < g { best = e; at = i }    =>    best best e { update at assign i }
+//
+// Any other write of an outer variable becomes an assignment, for refuseRaces to judge.
+func findReductions(u *unit) {
+	for _, loop := range outermostParallel(u.fn.Body) {
+		r := reducer{unit: u, nest: analysis.NestOf(u.Builder, loop), readOf: map[*ir.Value]ir.Place{}}
+		r.loop(loop, current{})
+	}
+	u.reduced = true
+	removeDeadCode(u)
+}
+
+type reducer struct {
+	*unit
+	nest *analysis.Nest
+	// innermost is the scope of the nearest parallel loop.
+	innermost *ir.Scope
+	readOf    map[*ir.Value]ir.Place
+}
+
+// current holds the results of reads whose place has not been written since.
+type current map[*ir.Value]bool
+
+func (r *reducer) expire(valid current, s ir.Stmt) {
+	for written := range ir.Walk(s) {
+		place, value := ir.Writes(written)
+		if value == nil {
+			continue
+		}
+		maps.DeleteFunc(valid, func(result *ir.Value, _ bool) bool {
+			read := r.readOf[result]
+			return read == place || read.Addr != nil && place.Addr != nil && read.Addr.Root() == place.Addr.Root() &&
+				analysis.MayAlias(analysis.Cell{Addr: read.Addr, Type: result.Type}, analysis.Cell{Addr: place.Addr, Type: value.Type})
+		})
+	}
+}
+
+func (r *reducer) loop(loop *ir.Loop, valid current) {
+	if outer := r.innermost; loop.Parallel {
+		r.innermost = r.nest.ScopeOf(loop)
+		defer func() { r.innermost = outer }()
+	}
+	r.expire(valid, loop)
+	loop.Body = r.block(loop.Body, maps.Clone(valid))
+}
+
+func (r *reducer) block(block ir.Block, valid current) ir.Block {
+	var out ir.Block
+	for _, s := range block {
+		replacement := ir.Block{s}
+		switch s := s.(type) {
+		case *ir.Get, *ir.Load:
+			result := *s.Results()[0]
+			r.readOf[result], _ = ir.Reads(s)
+			valid[result] = true
+		case *ir.Set:
+			if r.isShared(s) {
+				replacement = r.write(s, s.Pos, valid, &ir.Update{Op: ir.OpAssign, Place: ir.Place{Var: s.Var}, Value: s.Value, Pos: s.Pos})
+			}
+		case *ir.Store:
+			if r.isShared(s) {
+				replacement = r.write(s, s.Pos, valid, s)
+			}
+		case *ir.Loop:
+			r.loop(s, valid)
+		case *ir.If:
+			replacement = r.branch(s, valid)
+		case *ir.Labeled:
+			s.Body = r.block(s.Body, maps.Clone(valid))
+		}
+		r.expire(valid, s)
+		out = append(out, replacement...)
+	}
+	return out
+}
+
+// isShared reports whether s writes a place that other iterations may write too.
+func (r *reducer) isShared(s ir.Stmt) bool {
+	if place, value := ir.Writes(s); value == nil || place.Var != nil {
+		return value != nil && !r.innermost.Declares[place.Var]
+	}
+	return slices.ContainsFunc(r.nest.Of(s), func(a *analysis.Access) bool { return !r.nest.Owned(a, isParallel).IsTrue() })
+}
+
+func (r *reducer) write(s ir.Stmt, pos token.Pos, valid current, otherwise ir.Stmt) ir.Block {
+	place, value := ir.Writes(s)
+	if updates, ok := r.updates(place, value, pos, valid); ok {
+		return updates
+	}
+	return ir.Block{otherwise}
+}
+
+func (r *reducer) mentions(v *ir.Value, place ir.Place) bool {
+	return v.Contains(func(leaf *ir.Value) bool { return r.readOf[leaf] == place })
+}
+
+var reducing = []ir.Op{ir.OpAdd, ir.OpSub, ir.OpMul, ir.OpAnd, ir.OpOr, ir.OpXor, ir.OpMin, ir.OpMax, ir.OpMathMin, ir.OpMathMax}
+
+// updates returns the steps that take place from what it holds to v. Each operation is a step
+// of its own, so that run in order they round as the source does.
+func (r *reducer) updates(place ir.Place, v *ir.Value, pos token.Pos, valid current) (ir.Block, bool) {
+	switch {
+	case valid[v] && r.readOf[v] == place:
+		return nil, true
+	case v.Op == ir.OpSelect:
+		return r.selection(place, v, pos, valid)
+	case !slices.Contains(reducing, v.Op):
+		return nil, false
+	}
+	op, old, operand := v.Op, v.Args[0], v.Args[1]
+	if op == ir.OpSub {
+		op, operand = ir.OpAdd, r.Unary(ir.OpNeg, operand)
+	} else if r.mentions(operand, place) {
+		old, operand = operand, old
+	}
+	before, ok := r.updates(place, old, pos, valid)
+	for earlier := range ir.Find[*ir.Update](before...) {
+		ok = ok && earlier.Op == op
+	}
+	return append(before, &ir.Update{Op: op, Place: place, Value: operand, Pos: pos}), ok && !r.mentions(operand, place)
+}
+
+// selection handles what a helper such as a hand-written max returns.
+func (r *reducer) selection(place ir.Place, v *ir.Value, pos token.Pos, valid current) (ir.Block, bool) {
+	cond := v.Args[0]
+	if !r.mentions(cond, place) {
+		then, okThen := r.updates(place, v.Args[1], pos, valid)
+		otherwise, okElse := r.updates(place, v.Args[2], pos, valid)
+		return ir.Block{&ir.If{Cond: cond, Then: then, Else: otherwise}}, okThen && okElse
+	}
+	chosen, kept := v.Args[1], v.Args[2]
+	if r.readOf[chosen] == place {
+		cond, chosen, kept = r.Not(cond), kept, chosen
+	}
+	best, ok := r.contest(cond, valid, func(key ir.Place, value *ir.Value) bool { return key == place && value == chosen })
+	if !ok || !valid[kept] || r.readOf[kept] != place {
+		return nil, false
+	}
+	best.Pos = pos
+	return ir.Block{simplest(best)}, true
+}
+
+// contest recognises cond as comparing a place with a value that accept takes as its replacement.
+func (r *reducer) contest(cond *ir.Value, valid current, accept func(ir.Place, *ir.Value) bool) (*ir.Best, bool) {
+	if cond.Op != ir.OpLt && cond.Op != ir.OpLe {
+		return nil, false
+	}
+	for side, old := range cond.Args {
+		key, value := r.readOf[old], cond.Args[1-side]
+		if valid[old] && !r.mentions(value, key) && accept(key, value) {
+			return &ir.Best{Key: key, Value: value, Order: ir.Order{Greatest: side == 0, Ties: cond.Op == ir.OpLe}}, true
+		}
+	}
+	return nil, false
+}
+
+// simplest returns a plain minimum or maximum where that is all that best amounts to.
+func simplest(best *ir.Best) ir.Stmt {
+	if len(best.Body) > 0 || best.Value.Type.IsFloat() {
+		return best
+	}
+	op := map[bool]ir.Op{true: ir.OpMax, false: ir.OpMin}[best.Order.Greatest]
+	return &ir.Update{Op: op, Place: best.Key, Value: best.Value, Pos: best.Pos}
+}
+
+func (r *reducer) branch(s *ir.If, valid current) ir.Block {
+	if len(s.Else) == 0 {
+		if best, ok := r.best(s, valid); ok {
+			return ir.Block{simplest(best)}
+		}
+		if r.dropLogicalTest(s, valid) {
+			return r.block(s.Then, valid)
+		}
+	}
+	s.Then, s.Else = r.block(s.Then, maps.Clone(valid)), r.block(s.Else, maps.Clone(valid))
+	return ir.Block{s}
+}
+
+func (r *reducer) best(s *ir.If, valid current) (*ir.Best, bool) {
+	var keyWrite ir.Stmt
+	best, ok := r.contest(s.Cond, valid, func(key ir.Place, value *ir.Value) bool {
+		for _, stmt := range s.Then {
+			if place, written := ir.Writes(stmt); place == key && written == value && r.isShared(stmt) {
+				keyWrite = stmt
+			}
+		}
+		return keyWrite != nil
+	})
+	if !ok {
+		return nil, false
+	}
+	for _, stmt := range s.Then {
+		switch place, value := ir.Writes(stmt); {
+		case stmt == keyWrite:
+			best.Pos = positionOf(stmt)
+		case len(stmt.Blocks()) > 0 || len(ir.Exits(stmt)) > 0 || value != nil && (place == best.Key || !r.isShared(stmt)):
+			return nil, false
+		case value != nil:
+			best.Body = append(best.Body, &ir.Update{Op: ir.OpAssign, Place: place, Value: value, Pos: positionOf(stmt)})
+		default:
+			best.Body = append(best.Body, stmt)
+		}
+	}
+	return best, true
+}
+
+// dropLogicalTest turns the body of "if ok { ok = e }" into "ok = ok && e", and likewise for ||.
+func (r *reducer) dropLogicalTest(s *ir.If, valid current) bool {
+	old, op := s.Cond, ir.OpAnd
+	if old.Op == ir.OpNot {
+		old, op = old.Args[0], ir.OpOr
+	}
+	scope := ir.ScopeOf(s)
+	var write ir.Stmt
+	for stmt := range ir.Walk(s) {
+		if place, value := ir.Writes(stmt); value != nil && !scope.Declares[place.Var] {
+			if write != nil || place != r.readOf[old] || !r.isShared(stmt) {
+				return false
+			}
+			write = stmt
+		}
+	}
+	if !valid[old] || write == nil || len(ir.Exits(s)) > 0 {
+		return false
+	}
+	place, value := ir.Writes(write)
+	if !slices.Contains(s.Then, write) && !value.IsConst() {
+		return false
+	}
+	s.Then = ir.Rewrite(s.Then, func(stmt ir.Stmt) ir.Block {
+		if stmt == write {
+			stmt = &ir.Update{Op: op, Place: place, Value: value, Pos: positionOf(write)}
+		}
+		return ir.Block{stmt}
+	})
+	return true
+}
+
+func positionOf(s ir.Stmt) token.Pos {
+	switch s := s.(type) {
+	case *ir.Load:
+		return s.Pos
+	case *ir.Store:
+		return s.Pos
+	case *ir.Get:
+		return s.Pos
+	case *ir.Set:
+		return s.Pos
+	case *ir.Update:
+		return s.Pos
+	case *ir.Best:
+		return s.Pos
+	case *ir.Check:
+		return s.Pos
+	case *ir.Go:
+		return s.Pos
+	case *ir.Loop:
+		return s.Pos()
+	}
+	for _, nested := range s.Blocks() {
+		for _, inner := range *nested {
+			if pos := positionOf(inner); pos.IsValid() {
+				return pos
+			}
+		}
+	}
+	return token.NoPos
+}

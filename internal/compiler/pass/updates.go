@@ -1,0 +1,148 @@
+package pass
+
+import (
+	"slices"
+
+	"github.com/sinter-go/sinter/internal/compiler/analysis"
+	"github.com/sinter-go/sinter/internal/compiler/ir"
+)
+
+// This file is the part of bind that decides how updates of memory are made: into a variable if the
+// whole loop updates one place, plainly if no other iteration can share it, and otherwise atomically.
+
+func isMemoryUpdate(s ir.Stmt) bool {
+	place, value := ir.Writes(s)
+	_, plain := s.(*ir.Store)
+	return value != nil && place.Addr != nil && !plain
+}
+
+// ownership returns the condition for no other iteration of loops to write where s does.
+func (u *unit) ownership(nest *analysis.Nest, s ir.Stmt, loops func(*ir.Loop) bool) *ir.Value {
+	cond := u.Bool(true)
+	for _, a := range nest.Of(s) {
+		cond = u.All(cond, nest.Owned(a, loops))
+	}
+	return cond
+}
+
+// updatesApart returns the conditions on strides under which updates need no atomics.
+func (u *unit) updatesApart(nest *analysis.Nest) *ir.Value {
+	cond := u.Bool(true)
+	for s := range ir.Walk(nest.Loop) {
+		if isMemoryUpdate(s) {
+			if owned := u.ownership(nest, s, isParallel); !owned.IsFalse() {
+				cond = u.All(cond, owned)
+			}
+		}
+	}
+	return cond
+}
+
+// localiseUpdates makes a parallel loop that updates one fixed address reduce into a variable instead.
+//
+//	par i { update *p add e }    =>    var s, hit; par i { update s add e; update hit or true }; if hit { update *p add s }
+func (u *unit) localiseUpdates(block ir.Block) ir.Block {
+	var out ir.Block
+	for _, s := range block {
+		var before, after ir.Block
+		if loop := asParallel(s); loop != nil {
+			before, after = u.localise(loop)
+		}
+		for _, nested := range s.Blocks() {
+			*nested = u.localiseUpdates(*nested)
+		}
+		out = slices.Concat(out, before, ir.Block{s}, after)
+	}
+	return out
+}
+
+func (u *unit) localise(loop *ir.Loop) (before, after ir.Block) {
+	updates := analysis.Updates(loop)
+	described := map[ir.Place]analysis.Reduction{}
+	for _, r := range updates {
+		described[r.Place] = r
+	}
+	locals, hits := map[ir.Place]*ir.Var{}, map[ir.Place]*ir.Var{}
+	declare := func(t *ir.Type, start *ir.Value) *ir.Var {
+		v := u.newVar(t, "")
+		before = append(before, &ir.Decl{Var: v}, &ir.Set{Var: v, Value: start})
+		return v
+	}
+	for _, r := range updates {
+		together := append([]ir.Place{r.Place}, r.With...)
+		fixed := !slices.ContainsFunc(together, func(p ir.Place) bool { return described[p].Stmt == nil })
+		inMemory := slices.ContainsFunc(together, func(p ir.Place) bool { return p.Addr != nil })
+		if r.Follower || !fixed || !inMemory || hits[r.Place] != nil {
+			continue
+		}
+		var reads, assigns ir.Block
+		for _, place := range together {
+			part := described[place]
+			locals[place] = declare(part.Type, part.Start(u.Builder))
+			read, total := u.read(ir.Place{Var: locals[place]}, part.Type)
+			reads, assigns = append(reads, read), append(assigns, &ir.Update{Op: part.Op, Place: place, Value: total, Pos: positionOf(r.Stmt)})
+		}
+		if key := assigns[0].(*ir.Update); r.Order != nil {
+			assigns = ir.Block{&ir.Best{Key: key.Place, Value: key.Value, Order: *r.Order, Body: assigns[1:], Pos: key.Pos}}
+		}
+		// The address is known to be valid only if some iteration got as far as updating it.
+		hits[r.Place] = declare(ir.Bool, u.Bool(false))
+		read, hit := u.read(ir.Place{Var: hits[r.Place]}, ir.Bool)
+		after = append(after, read, &ir.If{Cond: hit, Then: append(reads, assigns...)})
+	}
+	loop.Body = ir.Rewrite(loop.Body, func(s ir.Stmt) ir.Block {
+		place, _ := ir.Writes(s)
+		if locals[place] == nil {
+			return ir.Block{s}
+		}
+		mark := &ir.Update{Op: ir.OpOr, Place: ir.Place{Var: hits[place]}, Value: u.Bool(true)}
+		switch s := s.(type) {
+		case *ir.Best:
+			mark.Op = ir.OpAssign
+			s.Key, s.Body = ir.Place{Var: locals[place]}, append(s.Body, mark)
+		case *ir.Update:
+			if s.Place = (ir.Place{Var: locals[place]}); mark.Var != nil {
+				return ir.Block{s, mark}
+			}
+		}
+		return ir.Block{s}
+	})
+	return before, after
+}
+
+func (u *unit) settleUpdates(launch *ir.Launch, nest *analysis.Nest, hopeful bool) {
+	isAxis := func(loop *ir.Loop) bool { return loop.Axis > 0 }
+	exclusive := map[ir.Stmt]bool{}
+	for s := range ir.Walk(nest.Loop) {
+		if !isMemoryUpdate(s) {
+			continue
+		}
+		owned := u.ownership(nest, s, isParallel)
+		exclusive[s] = owned.IsTrue() || hopeful && !owned.IsFalse()
+		if exclusive[s] || u.ownership(nest, s, isAxis).IsTrue() {
+			continue
+		}
+		if update, ok := s.(*ir.Update); ok && update.Op != ir.OpAssign {
+			update.Atomic = true
+			launch.Notes = append(launch.Notes, "the update at "+u.report.Place(update.Pos)+" is atomic, because iterations may share its element")
+		} else {
+			launch.Ordered = "iterations may share the element compared at " + u.report.Place(positionOf(s))
+		}
+	}
+	for loop := range ir.Find[*ir.Loop](nest.Loop) {
+		// Lanes would reorder what an ordered kernel must not.
+		loop.Parallel = loop.Parallel && (launch.Ordered == "" || loop == nest.Loop)
+	}
+	nest.Loop.Body = ir.Rewrite(nest.Loop.Body, func(s ir.Stmt) ir.Block {
+		update, ok := s.(*ir.Update)
+		if !ok || update.Op == ir.OpAssign {
+			return ir.Block{s}
+		}
+		update.Atomic = update.Atomic && launch.Ordered == ""
+		if !exclusive[s] {
+			return ir.Block{s}
+		}
+		read, old := u.read(update.Place, update.Value.Type)
+		return ir.Block{read, &ir.Store{Addr: update.Addr, Value: u.Binary(update.Op, old, update.Value), Pos: update.Pos}}
+	})
+}

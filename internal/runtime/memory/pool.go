@@ -1,0 +1,75 @@
+// Package memory recycles the temporary arrays of compiled functions.
+package memory
+
+import (
+	"slices"
+	"sync"
+	"unsafe"
+	"weak"
+)
+
+// A Buffer is memory that holds no pointers.
+type Buffer struct {
+	words []uint64
+	self  weak.Pointer[Buffer]
+}
+
+// Size returns the buffer's length in bytes.
+func (b *Buffer) Size() int { return 8 * len(b.words) }
+
+// Base returns the buffer's address.
+func (b *Buffer) Base() unsafe.Pointer { return unsafe.Pointer(unsafe.SliceData(b.words)) }
+
+// maxIdle bounds the search for a buffer.
+const maxIdle = 256
+
+// A Pool holds idle buffers weakly. Repeated calls reuse the same memory and leave no garbage,
+// and whatever is idle when the collector runs is freed. The zero value is ready to use.
+type Pool struct {
+	lock sync.Mutex
+	idle []idleBuffer
+}
+
+type idleBuffer struct {
+	size   int
+	buffer weak.Pointer[Buffer]
+}
+
+// Get returns a buffer of at least size bytes. Unless fresh, it holds whatever it last did.
+func (p *Pool) Get(size int) (b *Buffer, fresh bool) {
+	if b := p.take(size); b != nil {
+		return b, false
+	}
+	b = &Buffer{words: make([]uint64, size/8+1)}
+	b.self = weak.Make(b)
+	return b, true
+}
+
+func (p *Pool) take(size int) *Buffer {
+	p.lock.Lock()
+	defer p.lock.Unlock()
+	// The most recently used is the likeliest to be in the cache.
+	for i, idle := range slices.Backward(p.idle) {
+		if idle.size < size || idle.size/2 > size+8 {
+			continue
+		}
+		p.idle = slices.Delete(p.idle, i, i+1)
+		if b := idle.buffer.Value(); b != nil {
+			return b
+		}
+	}
+	return nil
+}
+
+// Put makes b idle. It may be nil.
+func (p *Pool) Put(b *Buffer) {
+	if b == nil {
+		return
+	}
+	p.lock.Lock()
+	defer p.lock.Unlock()
+	if len(p.idle) == maxIdle {
+		p.idle = slices.Delete(p.idle, 0, 1)
+	}
+	p.idle = append(p.idle, idleBuffer{b.Size(), b.self})
+}

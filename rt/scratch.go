@@ -1,0 +1,46 @@
+package rt
+
+import (
+	"math"
+	"unsafe"
+
+	"github.com/sinter-go/sinter/internal/runtime/memory"
+)
+
+// A Scratch serves one make whose result is dead by the time it is made again.
+type Scratch struct {
+	buffer *memory.Buffer
+}
+
+// Borrow returns n zeroed elements, which hold no pointers, until the next Borrow or Return of s.
+func (c *Call) Borrow(s *Scratch, n int, size uintptr) unsafe.Pointer {
+	if size > 0 && n > math.MaxInt/int(size) {
+		panic("runtime error: makeslice: len out of range")
+	}
+	bytes, fresh := max(n, 0)*int(size), false
+	if s.buffer == nil || s.buffer.Size() < bytes {
+		c.Return(s)
+		s.buffer, fresh = c.device.Scratch().Get(bytes)
+	}
+	if !fresh {
+		c.zero(s.buffer.Base(), bytes)
+	}
+	return s.buffer.Base()
+}
+
+// Return gives back what s holds.
+func (c *Call) Return(s *Scratch) {
+	c.device.Scratch().Put(s.buffer)
+	s.buffer = nil
+}
+
+var zeroKernel = Kernel{Rank: 1, Views: make([]ViewShape, 1), Go: func(t *Task) {
+	clear(unsafe.Slice((*byte)(t.Pointer(0)), t.Box.Hi[0])[t.Box.Lo[0]:])
+}}
+
+// zero clears memory on the threads that are about to use it.
+func (c *Call) zero(base unsafe.Pointer, bytes int) {
+	l := c.Prepare(&zeroKernel)
+	l.Box.Lo[0], l.Box.Hi[0], l.Cost, l.Views[0] = 0, bytes, 0.25, View{Base: base}
+	c.run()
+}
