@@ -1,0 +1,101 @@
+package main
+
+import (
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/sinter-go/sinter/bench/peers"
+	"github.com/sinter-go/sinter/bench/report"
+)
+
+// The benchmark starts its own executable as a worker, and here that is the test binary.
+func TestMain(m *testing.M) {
+	if isWorker(os.Args[1:]) {
+		main()
+		return
+	}
+	m.Run()
+}
+
+func tinyBenchmark(t *testing.T, args ...string) (*report.Report, error) {
+	t.Helper()
+	opts, err := parseOptions(append([]string{"-tiny", "-rounds=2", "-turn=0", "-cache", t.TempDir()}, args...), io.Discard)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return benchmark(t.Context(), opts)
+}
+
+func needOpenMP(t *testing.T) {
+	t.Helper()
+	if _, err := peers.OpenMP.Find(t.Context()); err != nil {
+		t.Skip(err)
+	}
+}
+
+func TestCPeersAgreeWithPlainGo(t *testing.T) {
+	needOpenMP(t)
+	t.Setenv("OMP_WAIT_POLICY", "passive") // other tests may be using the cores
+	t.Setenv("KOKKOS_ROOT", "")            // the C++ peers take too long to build
+	t.Setenv("RAJA_ROOT", t.TempDir())
+	r, err := tinyBenchmark(t)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if len(r.Workloads) != len(workloads) {
+		t.Fatalf("got %d workloads, want %d", len(r.Workloads), len(workloads))
+	}
+	for _, w := range r.Workloads {
+		want := []report.Implementation{report.PlainGo, report.Sinter, report.OpenMP}
+		if w.EmptyLaunches == 0 {
+			want = append(want, report.Fused)
+		}
+		var got []report.Implementation
+		for _, m := range w.Measurements {
+			if len(m.Seconds) == 2 {
+				got = append(got, m.Implementation)
+			}
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("%s: %v ran both rounds, want %v", w.Name, got, want)
+		}
+	}
+	for _, want := range []string{"kokkos: absent: KOKKOS_ROOT is not set", "raja: absent: RAJA_ROOT holds no RAJA"} {
+		if !strings.Contains(r.String(), want) {
+			t.Errorf("the report lacks %q:\n%s", want, r)
+		}
+	}
+}
+
+func TestAWrongResultFailsTheRun(t *testing.T) {
+	needOpenMP(t)
+	impostor := rk4
+	impostor.folder = eos.folder
+	opts := options{
+		workloads:       []workload{impostor},
+		implementations: []implementation{openMP},
+		rounds:          1,
+		tiny:            true,
+		cacheDir:        t.TempDir(),
+	}
+	if _, err := benchmark(t.Context(), opts); err == nil || !strings.Contains(err.Error(), "rk4 as openmp: 2 results") {
+		t.Errorf("got %v, want a mismatch that names the implementation", err)
+	}
+}
+
+func TestRunsWithoutACCompiler(t *testing.T) {
+	t.Setenv("CC", "no-such-compiler")
+	r, err := tinyBenchmark(t, "-workloads=stream", "-only=sinter,fused", "-device=go")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := r.Workloads[0].Measurements; len(got) != 1 || got[0].Implementation != report.Sinter || got[0].Launches == 0 {
+		t.Errorf("got %+v, want Sinter alone, with its launches counted", got)
+	}
+	if !strings.Contains(r.String(), "fused: absent") {
+		t.Errorf("the report does not say that fused is absent:\n%s", r)
+	}
+}

@@ -1,0 +1,50 @@
+// Bench builds, checks and times each workload as plain Go, Sinter, C with OpenMP, Kokkos, RAJA
+// and hand-fused C. From the repository's root:
+//
+//	go run ./cmd/sinter run ./bench
+//	go run ./cmd/sinter run ./bench -workloads cg-small -only sinter,fused
+//
+// Every implementation has a process of its own. Each makes two untimed calls, whose results must
+// agree with plain Go's, and then they take turns, round after round, while the others are stopped.
+// GOMAXPROCS sets the number of threads for all of them. KOKKOS_ROOT and RAJA_ROOT name installed
+// copies of those libraries, and CC and CXX the compilers.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"os/signal"
+)
+
+func main() {
+	log.SetFlags(0)
+	log.SetPrefix("bench: ")
+	if err := run(os.Args[1:]); err != nil && !errors.Is(err, flag.ErrHelp) {
+		log.Fatal(err)
+	}
+}
+
+func run(args []string) error {
+	if isWorker(args) {
+		return runWorker(args[1:])
+	}
+	opts, err := parseOptions(args, os.Stderr)
+	if err != nil {
+		return err
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	defer stop()
+	results, err := benchmark(ctx, opts)
+	if ctx.Err() != nil {
+		return errors.New("interrupted")
+	}
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Print(results)
+	return err
+}

@@ -1,0 +1,71 @@
+package peers
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+)
+
+// Build returns the path of the peer's program for the workload in the given folder, and compiles
+// it first unless cacheDir has it from the same sources, flags, compiler and processor.
+func (t *Toolchain) Build(ctx context.Context, folder, cacheDir string) (string, error) {
+	key, err := t.cacheKey(folder)
+	if err != nil {
+		return "", err
+	}
+	program, err := filepath.Abs(filepath.Join(cacheDir, folder+"-"+key))
+	if err != nil {
+		return "", err
+	}
+	if _, err := os.Stat(program); err == nil {
+		return program, nil
+	}
+	if err := t.buildAs(ctx, folder, program); err != nil {
+		return "", fmt.Errorf("building %s/%s with %s: %w", folder, t.peer.source, t.Version, err)
+	}
+	return program, nil
+}
+
+// buildAs renames the finished program into place, so that no other run sees half of it.
+func (t *Toolchain) buildAs(ctx context.Context, folder, program string) (err error) {
+	if err := os.MkdirAll(filepath.Dir(program), 0o755); err != nil {
+		return err
+	}
+	dir, err := os.MkdirTemp(filepath.Dir(program), "build")
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
+	if err := os.CopyFS(dir, sources); err != nil {
+		return err
+	}
+	args := []string{"-iquote", "src/common", path.Join("src", folder, t.peer.source), "-o", "program"}
+	if _, err := t.compile(ctx, dir, append(args, t.link...)); err != nil {
+		return err
+	}
+	return os.Rename(filepath.Join(dir, "program"), program)
+}
+
+func (t *Toolchain) cacheKey(folder string) (string, error) {
+	inputs := fmt.Appendf(nil, "%q %q %q %q", t.peer.source, t.command, t.link, t.macros)
+	for _, pattern := range []string{"common/*", folder + "/*.h", folder + "/" + t.peer.source} {
+		names, err := fs.Glob(sources, "src/"+pattern)
+		if err != nil {
+			return "", err
+		}
+		for _, name := range names {
+			text, err := sources.ReadFile(name)
+			if err != nil {
+				return "", err
+			}
+			inputs = fmt.Appendf(inputs, "%q %q", name, text)
+		}
+	}
+	sum := sha256.Sum256(inputs)
+	return fmt.Sprintf("%x", sum[:12]), nil
+}

@@ -1,0 +1,22 @@
+#include "csr.h"
+#include "harness.h"
+
+static struct {
+  csr a;
+  double *inv_diag, *x, *b;
+  long iterations;
+  double rz;
+} problem;
+
+static void set_up(long size, long steps) {
+  problem.a = poisson(size);
+  problem.inv_diag = filled(problem.a.rows, 1 / poisson_diagonal);
+  problem.x = zeros(problem.a.rows);
+  problem.b = uniform(problem.a.rows, 1, 0, 1);
+  problem.iterations = steps;
+}
+
+static void print_results(void) {
+  print_result(problem.rz);
+  print_result(checksum(problem.x, problem.a.rows));
+}

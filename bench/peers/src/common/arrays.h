@@ -1,0 +1,46 @@
+// Inputs and checksums, equal to those of arrays.go. Valid as C and as C++.
+#pragma once
+
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { cache_line = 64 };
+
+static inline void *allocate(size_t bytes) {
+  void *memory = aligned_alloc(cache_line, (bytes / cache_line + 1) * cache_line);
+  if (!memory) {
+    fprintf(stderr, "cannot allocate %zu bytes\n", bytes);
+    exit(1);
+  }
+  return memory;
+}
+
+static inline double noise(uint64_t seed, long i) {
+  uint64_t z = ((uint64_t)i + (seed << 40)) * 0x9e3779b97f4a7c15u;
+  z = (z ^ (z >> 32)) * 0x9e3779b97f4a7c15u;
+  return (double)(int64_t)(z >> 11) * 0x1p-53;
+}
+
+// Arrays are first touched by the threads that will use them, which places their pages nearby.
+static inline double *filled(long n, double value) {
+  double *x = (double *)allocate(n * sizeof *x);
+#pragma omp parallel for schedule(static)
+  for (long i = 0; i < n; i++) x[i] = value;
+  return x;
+}
+
+static inline double *zeros(long n) { return filled(n, 0); }
+
+static inline double *uniform(long n, uint64_t seed, double lo, double hi) {
+  double *x = (double *)allocate(n * sizeof *x);
+#pragma omp parallel for schedule(static)
+  for (long i = 0; i < n; i++) x[i] = lo + (hi - lo) * noise(seed, i);
+  return x;
+}
+
+static inline double checksum(const double *x, long n) {
+  double sum = 0;
+  for (long i = 0; i < n; i++) sum += x[i] * (1 + noise(0, i));
+  return sum;
+}

@@ -1,0 +1,73 @@
+package report
+
+import (
+	"slices"
+	"strings"
+	"testing"
+)
+
+func timed(impl Implementation, seconds float64) Measurement {
+	return Measurement{Implementation: impl, Seconds: Samples{seconds, seconds}}
+}
+
+// wantRows ignores how the cells are aligned.
+func wantRows(t *testing.T, text string, rows ...string) {
+	t.Helper()
+	var got []string
+	for line := range strings.Lines(text) {
+		got = append(got, strings.Join(strings.Fields(line), " "))
+	}
+	for _, row := range rows {
+		if !slices.Contains(got, row) {
+			t.Errorf("no row %q in\n%s", row, text)
+		}
+	}
+}
+
+func TestSpeedIsOverTheFastestUnfusedPeerAndLeavesOutEmptyLaunches(t *testing.T) {
+	r := Report{Workloads: []Workload{
+		{Name: "a", Measurements: []Measurement{
+			timed(PlainGo, 9), timed(Sinter, 1), timed(OpenMP, 3), timed(Kokkos, 2), timed(RAJA, 4), timed(Fused, 0.9),
+		}},
+		{Name: "b", Measurements: []Measurement{timed(PlainGo, 4), timed(Sinter, 1), timed(OpenMP, 8), timed(Fused, 0.4)}},
+		{Name: "empty", EmptyLaunches: 1000, Measurements: []Measurement{timed(Sinter, 0.0005), timed(OpenMP, 0.002)}},
+	}}
+	wantRows(t, r.String(),
+		"a 9.00x kokkos 2.00x 90% -",
+		"b 4.00x openmp 8.00x 40% -",
+		"geometric mean 6.00x 4.00x 60%",
+		"empty 500.0 ns 2.00 µs 25.0%")
+}
+
+func TestBandwidthShareUsesTheTrafficOfEachForm(t *testing.T) {
+	w := Workload{
+		UnfusedBytes: 12e9, FusedBytes: 4e9, Bandwidth: 10e9,
+		Measurements: []Measurement{timed(Sinter, 0.5), timed(OpenMP, 2), timed(Fused, 0.4)},
+	}
+	wantRows(t, w.measurementTable().String(),
+		"sinter 500.00 ms 0.0% 8.0 GB/s 80% -",
+		"openmp 2.00 s 0.0% 6.0 GB/s 60% -",
+		"fused 400.00 ms 0.0% 10.0 GB/s 100% -")
+}
+
+func TestResources(t *testing.T) {
+	sinter, openMP := timed(Sinter, 1), timed(OpenMP, 1)
+	sinter.Calls, sinter.Launches, sinter.Allocations = 10, 600, 30
+	sinter.FirstCallPeakBytes, sinter.PeakBytes = 100e6, 150e6
+	openMP.PeakBytes = 96e6
+	r := Report{IdleGoBytes: 4e6, Workloads: []Workload{{Name: "a", Measurements: []Measurement{sinter, openMP}}}}
+	wantRows(t, r.String(), "a 60 3.0 0.050 0 1.50x 1.00x")
+}
+
+func TestWhatWasNotMeasuredPrintsAsADash(t *testing.T) {
+	r := Report{Workloads: []Workload{
+		{Name: "a", Measurements: []Measurement{timed(Sinter, 1)}},
+		{Name: "b", Measurements: []Measurement{timed(Sinter, 1), timed(RAJA, 2)}},
+		{Name: "c"},
+	}}
+	text := r.String()
+	wantRows(t, text, "a - - - - -", "b - raja 2.00x - -", "geometric mean - - -")
+	if strings.Contains(text, "NaN") || strings.Contains(text, "Inf") {
+		t.Errorf("a non-number is printed:\n%s", text)
+	}
+}

@@ -1,0 +1,88 @@
+package main
+
+import (
+	"math"
+	"strings"
+	"testing"
+
+	"github.com/sinter-go/sinter"
+)
+
+func TestTwinsAgreeWithPlainGo(t *testing.T) {
+	for _, device := range []string{"go", "cpu"} {
+		for _, w := range workloads {
+			t.Run(device+"/"+w.name, func(t *testing.T) {
+				for _, setting := range w.sinterEnv {
+					name, value, _ := strings.Cut(setting, "=")
+					t.Setenv(name, value)
+				}
+				dev := openDevice(t, device)
+				plain, compiled := w.setUp(w.tiny), w.setUp(w.tiny)
+				for call := range checkedCalls {
+					plain.plain()
+					if err := compiled.twin(t.Context(), dev); err != nil {
+						t.Fatal(err)
+					}
+					if err := compareResults(compiled.results(), plain.results()); err != nil {
+						t.Fatalf("after call %d: %v", call+1, err)
+					}
+				}
+				if n := dev.Stats().Fallbacks; n != 0 {
+					t.Errorf("%d calls fell back to the plain function", n)
+				}
+			})
+		}
+	}
+}
+
+func openDevice(t *testing.T, name string) *sinter.Device {
+	t.Helper()
+	dev, err := sinter.Open(name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		if err := dev.Close(); err != nil {
+			t.Error(err)
+		}
+	})
+	return dev
+}
+
+func TestResultsRevealASkippedCall(t *testing.T) {
+	for _, w := range workloads {
+		called, skipped := w.setUp(w.tiny), w.setUp(w.tiny)
+		called.plain()
+		if compareResults(skipped.results(), called.results()) == nil {
+			t.Errorf("%s passes the check without running", w.name)
+		}
+	}
+}
+
+// Agreement alone would not notice a mistake that every implementation shares.
+func TestSolversSolve(t *testing.T) {
+	a := poisson(6)
+	want, b, invDiag := uniform(a.rows(), 1, 1, 2), make([]float64, a.rows()), make([]float64, a.rows())
+	a.mul(b, want)
+	fill(invDiag, 1.0/poissonDiagonal)
+	for name, solve := range map[string]func(x []float64){
+		"CG":       func(x []float64) { CG(a, invDiag, x, b, 35) },
+		"BiCGStab": func(x []float64) { BiCGStab(a, x, b, 25) },
+	} {
+		x := make([]float64, a.rows())
+		solve(x)
+		if err := compareResults(x, want); err != nil {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+}
+
+func TestRK4FollowsTheExactSolution(t *testing.T) {
+	const start, growth, h = 0.5, 1.5, 0.01
+	y := []float64{start}
+	RK4Step(y, []float64{growth}, h)
+	exact := math.Sqrt(growth / (1 + (growth/(start*start)-1)*math.Exp(-2*growth*h)))
+	if err := compareResults(y, []float64{exact}); err != nil {
+		t.Error(err)
+	}
+}
