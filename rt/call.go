@@ -98,7 +98,7 @@ func (c *Call) Run() bool {
 }
 
 func (c *Call) run() {
-	if fault := c.runner.Run(); fault.Site != 0 {
+	if fault := c.runner.Run(); fault != nil {
 		c.Fail(fault.Site, fault.Values[:]...)
 	}
 }

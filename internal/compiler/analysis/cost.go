@@ -75,3 +75,23 @@ func (m *costModel) own(s ir.Stmt) int {
 	}
 	return weight
 }
+
+// Work counts the float operations and the accesses to memory in one iteration of an innermost loop.
+func Work(loop *ir.Loop) (operations, accesses int) {
+	scope, seen := ir.ScopeOf(loop), map[*ir.Value]bool{}
+	for s := range ir.Walk(loop.Body...) {
+		read, _ := ir.Reads(s)
+		if written, _ := ir.Writes(s); read.Addr != nil || written.Addr != nil {
+			accesses++
+		}
+		for _, operand := range s.Operands() {
+			(*operand).Visit(seen, func(v *ir.Value) bool {
+				if v.Type.IsFloat() && len(v.Args) > 0 && scope.Varies(v) {
+					operations++
+				}
+				return true
+			})
+		}
+	}
+	return operations, accesses
+}

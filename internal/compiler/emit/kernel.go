@@ -19,6 +19,8 @@ type Kernel struct {
 	Pointers []Pointer
 	Results  []Result
 	Words    int
+	// WriteOnly holds the stores to arrays that the kernel is given and touches nowhere else.
+	WriteOnly map[ir.Stmt]bool
 }
 
 // A Pointer is an argument that travels as the base of a view.
@@ -58,7 +60,22 @@ func KernelOf(b *ir.Builder, fn *ir.Func, launch *ir.Launch) *Kernel {
 		}
 		k.Results = append(k.Results, result)
 	}
+	k.WriteOnly = writeOnly(analysis.NestOf(b, k.Loop))
 	return k
+}
+
+func writeOnly(nest *analysis.Nest) map[ir.Stmt]bool {
+	stores := map[ir.Stmt]bool{}
+	for _, a := range nest.Accesses {
+		if store, ok := a.Stmt.(*ir.Store); ok && a.Base != nil && !nest.PrivateTo(a, nest.Loop) {
+			// An element that a plain loop writes again and again belongs in the cache.
+			repeated := slices.ContainsFunc(a.Loops, func(loop *ir.Loop) bool { return !a.Addr.Uses(loop.Index) && !loop.Parallel })
+			stores[store] = !repeated && !slices.ContainsFunc(nest.Accesses, func(other *analysis.Access) bool {
+				return other != a && other.Base == a.Base && other.Type == a.Type
+			})
+		}
+	}
+	return stores
 }
 
 // Polls reports whether each iteration of loop should look for cancellation. A loop need not if

@@ -102,6 +102,24 @@ func (w *Writer) Else(body func()) {
 	w.Braces("} else", body)
 }
 
+// Interleave runs write for each of n copies of some straight-line code, and deals their lines together.
+func (w *Writer) Interleave(n int, write func(copy int)) {
+	before, copies := w.lines, make([][]line, n)
+	for i := range copies {
+		w.lines = nil
+		w.depth--
+		w.Scoped(func() { write(i) })
+		w.depth++
+		copies[i] = w.lines
+	}
+	for at := 0; slices.ContainsFunc(copies, func(lines []line) bool { return at < len(lines) }); at++ {
+		for _, lines := range copies {
+			before = append(before, lines[min(at, len(lines)):min(at+1, len(lines))]...)
+		}
+	}
+	w.lines = before
+}
+
 var namePattern = regexp.MustCompile(`_v\d+`)
 
 // String returns the text, without the definitions that nothing uses.

@@ -37,6 +37,7 @@ var passes = []struct {
 	{"tidy", tidy},                       // and become values
 	{"infer", inferParallelLoops},        // before views, which must allow for the loops it finds
 	{"bind", bind},                       // views, axes and atomics, from the final accesses
+	{"reuse", reuse},                     // narrows what the views allow
 	{"hoist checks", hoistChecks},        // last, because it doubles loops
 	{"storage", chooseStorage},
 }

@@ -45,6 +45,10 @@ func (t *tiling) cut(l *launch.Launch, grain float64) {
 	for axis := range l.Kernel.Rank {
 		grains *= float64(extent(&l.Box, axis))
 	}
+	if grains < 2 && !l.Kernel.Irregular {
+		t.axis, t.step, t.pieces, t.count, t.chunkGrains = 0, math.MaxInt, 1, 1, 1
+		return
+	}
 	wanted := uint(min(max(min(grains, balancedChunks), grains/longBatchGrains, 1), pool.MaxChunks/2))
 	if l.Kernel.Irregular {
 		wanted = max(wanted, irregularChunks)
@@ -94,7 +98,10 @@ func (t *tiling) run(box *launch.Box, first, limit int) int {
 }
 
 func (t *tiling) plan(k *launch.Kernel, threads int) pool.Plan {
-	plan := pool.Plan{Chunks: t.count, Threads: min(threads, t.count)}
+	plan := pool.Plan{Chunks: t.count, Threads: min(threads, t.count), MinBatch: 1, MaxBatch: 1}
+	if t.count == 1 {
+		return plan
+	}
 	plan.MaxBatch = int(max(1, min(longBatchGrains/t.chunkGrains, pool.MaxChunks)))
 	plan.MinBatch = max(1, plan.MaxBatch/(longBatchGrains/shortBatchGrains))
 	if k.Irregular {

@@ -2,6 +2,7 @@
 package cpu
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"strconv"
@@ -10,8 +11,13 @@ import (
 	"github.com/sinter-go/sinter/internal/runtime/pool"
 )
 
-// GrainVariable names the environment variable that sets the least work worth a thread.
-const GrainVariable = "SINTER_GRAIN"
+// The environment variables that tune an engine.
+const (
+	// GrainVariable sets the least work worth a thread.
+	GrainVariable = "SINTER_GRAIN"
+	// CacheVariable sets the size in bytes above which a launch streams.
+	CacheVariable = "SINTER_CACHE"
+)
 
 // defaultGrain is about a microsecond of vector code, counted in scalar operations.
 const defaultGrain = 16000
@@ -28,18 +34,17 @@ type Engine struct {
 	Native         bool
 	InstructionSet InstructionSet
 	grain          float64
+	cache          uint64
 }
 
 // Open reads the environment and returns an engine, which must be closed once.
 func Open(native bool) (*Engine, error) {
-	e := &Engine{Native: native, grain: defaultGrain}
-	if text := os.Getenv(GrainVariable); text != "" {
-		grain, err := strconv.ParseUint(text, 10, 63)
-		if err != nil || grain == 0 {
-			return nil, fmt.Errorf("%s=%s is not a positive whole number", GrainVariable, text)
-		}
-		e.grain = float64(grain)
+	grain, errGrain := setting(GrainVariable, defaultGrain)
+	cache, errCache := setting(CacheVariable, cacheBytes())
+	if err := errors.Join(errGrain, errCache); err != nil {
+		return nil, err
 	}
+	e := &Engine{Native: native, grain: float64(grain), cache: cache}
 	if native {
 		var err error
 		if e.InstructionSet, err = chooseInstructionSet(os.Getenv(InstructionSetVariable)); err != nil {
@@ -48,6 +53,18 @@ func Open(native bool) (*Engine, error) {
 	}
 	openEngines.Add(1)
 	return e, nil
+}
+
+func setting(variable string, usual uint64) (uint64, error) {
+	text := os.Getenv(variable)
+	if text == "" {
+		return usual, nil
+	}
+	n, err := strconv.ParseUint(text, 10, 63)
+	if err != nil || n == 0 {
+		return 0, fmt.Errorf("%s=%s is not a positive whole number", variable, text)
+	}
+	return n, nil
 }
 
 // Close stops the workers if no other engine is open.

@@ -1,6 +1,7 @@
 package cpu
 
 import (
+	"math"
 	"runtime"
 	"slices"
 	"sync"
@@ -25,7 +26,7 @@ type Runner struct {
 	tasks    []paddedTask
 
 	// The fault in the earliest chunk is reported, whichever thread meets one first.
-	faultChunk atomic.Int64
+	faultChunk int32
 	faultLock  sync.Mutex
 	fault      launch.Fault
 
@@ -40,7 +41,6 @@ type paddedTask struct {
 // Attach readies r for a call. Launches end early once *stop is non-zero.
 func (r *Runner) Attach(e *Engine, m *launch.Module, stop *uint32) {
 	r.engine, r.module, r.stop, r.threads = e, m, stop, 0
-	r.clearFault()
 }
 
 // Detach lets go of the caller's arrays.
@@ -52,8 +52,9 @@ func (r *Runner) Detach() {
 func (r *Runner) Overlaps() bool { return r.overlap.Overlaps(&r.Launch) }
 
 // Run runs the launch to its end and fills in its results, unless it returns a fault.
-func (r *Runner) Run() launch.Fault {
+func (r *Runner) Run() *launch.Fault {
 	l := &r.Launch
+	r.faultChunk = math.MaxInt32
 	r.tiling.cut(l, r.engine.grain)
 	if r.threads == 0 && r.tiling.count > 1 {
 		r.threads = runtime.GOMAXPROCS(0)
@@ -68,15 +69,14 @@ func (r *Runner) Run() launch.Fault {
 
 	workers.Run(r, plan)
 
-	if fault := r.fault; fault.Site != 0 {
-		r.clearFault()
-		return fault
+	if r.faultChunk != math.MaxInt32 {
+		return &r.fault
 	}
 	l.Results = r.partials[:words]
 	for at := words; at < plan.Chunks*words; at += words {
 		l.Kernel.Combine(l.Results, r.partials[at:at+words])
 	}
-	return launch.Fault{}
+	return nil
 }
 
 // RunChunks implements pool.Job.
@@ -84,7 +84,10 @@ func (r *Runner) RunChunks(thread, lo, hi int) {
 	l, task := &r.Launch, &r.tasks[thread].Task
 	task.Scalars, task.Views, task.Stop = unsafe.SliceData(l.Scalars), unsafe.SliceData(l.Views), r.stop
 	task.Axis, task.Step, task.Words = r.tiling.axis, r.tiling.step, l.Kernel.Results
-	for lo < hi && int64(lo) < r.faultChunk.Load() {
+	if task.Streaming = 0; l.Bytes > r.engine.cache {
+		task.Streaming = 1
+	}
+	for lo < hi && int32(lo) < atomic.LoadInt32(&r.faultChunk) {
 		if atomic.LoadUint32(r.stop) != 0 {
 			r.recordFault(lo, launch.Fault{Site: launch.SiteStopped})
 			return
@@ -113,13 +116,8 @@ func (r *Runner) RunChunks(thread, lo, hi int) {
 func (r *Runner) recordFault(chunk int, fault launch.Fault) {
 	r.faultLock.Lock()
 	defer r.faultLock.Unlock()
-	if int64(chunk) < r.faultChunk.Load() {
-		r.faultChunk.Store(int64(chunk))
+	if int32(chunk) < r.faultChunk {
+		atomic.StoreInt32(&r.faultChunk, int32(chunk))
 		r.fault = fault
 	}
-}
-
-func (r *Runner) clearFault() {
-	r.faultChunk.Store(1 << 62)
-	r.fault.Site = 0
 }

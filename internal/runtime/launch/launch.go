@@ -21,6 +21,8 @@ type Launch struct {
 	Cost    float64
 	Scalars []uint64
 	Views   []View
+	// Bytes is the size of the views' footprints, once they have been tested for overlap.
+	Bytes uint64
 	// Results holds the reductions once the launch has run.
 	Results []uint64
 }
@@ -56,9 +58,12 @@ type Task struct {
 	Box Box
 	// The box is cut every Step indices along Axis into chunks, each with Words results.
 	Axis, Step, Words int
-	Scalars           *uint64
-	Views             *View
-	Partial           *uint64
+	// Streaming is 1 if the launch's arrays outgrow the caches, so that it should fetch ahead
+	// and write around them, and otherwise 0.
+	Streaming int
+	Scalars   *uint64
+	Views     *View
+	Partial   *uint64
 	// Stop becomes non-zero on cancellation; long loops poll it.
 	Stop  *uint32
 	Fault Fault

@@ -33,6 +33,10 @@ func (o *OverlapTest) Overlaps(l *Launch) bool {
 			o.spans = appendSpans(o.spans, i, first, v.Hi-v.Lo, shape.ElemSize, shape.Hops)
 		}
 	}
+	l.Bytes = 0
+	for _, s := range o.spans {
+		l.Bytes += uint64(s.hi - s.lo)
+	}
 	if len(o.spans) > fewSpans {
 		return o.scatteredOverlap(l)
 	}

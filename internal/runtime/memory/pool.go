@@ -42,6 +42,7 @@ func (p *Pool) Get(size int) (b *Buffer, fresh bool) {
 	}
 	b = &Buffer{words: make([]uint64, size/8+1)}
 	b.self = weak.Make(b)
+	adviseHugePages(b)
 	return b, true
 }
 

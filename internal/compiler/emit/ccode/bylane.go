@@ -2,7 +2,7 @@ package ccode
 
 import (
 	"fmt"
-	"maps"
+	"slices"
 
 	"github.com/sinter-go/sinter/internal/compiler/emit"
 	"github.com/sinter-go/sinter/internal/compiler/ir"
@@ -31,49 +31,97 @@ func (v *vectoriser) spill(t *ir.Type, vector string) string {
 	return name
 }
 
+// sharedVars lists the variables with a copy in each lane that block uses and does not declare.
+func (v *vectoriser) sharedVars(block ir.Block) []*ir.Var {
+	scope := ir.ScopeOf(block...)
+	var vars []*ir.Var
+	for s := range ir.Walk(block...) {
+		if slot := ir.VarOf(s); slot != nil && v.vectorVars[*slot] != "" && !scope.Declares[*slot] && !slices.Contains(vars, *slot) {
+			vars = append(vars, *slot)
+		}
+	}
+	return vars
+}
+
+// varyingInputs returns what block needs from each lane, opening up the values for which open is true.
+// It makes the other inputs ready.
+func (v *vectoriser) varyingInputs(block ir.Block, open func(*ir.Value) bool) []*ir.Value {
+	var inputs []*ir.Value
+	seen := map[*ir.Value]bool{}
+	for _, input := range ir.ScopeOf(block...).Inputs(func(p *ir.Value) bool { return v.Lookup(p, emit.Scalar) != "" }) {
+		input.Visit(seen, func(x *ir.Value) bool {
+			switch {
+			case !v.varying(x):
+				v.give(x, v.value(x))
+			case !open(x):
+				inputs = append(inputs, x)
+			}
+			return v.varying(x) && open(x)
+		})
+	}
+	return inputs
+}
+
 // eachLane runs statements that no lane leaves early as scalar code, in a loop over the active lanes.
 func (v *vectoriser) eachLane(block ir.Block) {
-	scope := ir.ScopeOf(block...)
-	type spilled struct {
-		value    *ir.Value
-		variable *ir.Var
-		array    string
+	inputs, vars := v.varyingInputs(block, func(*ir.Value) bool { return false }), v.sharedVars(block)
+	var inputArrays, varArrays []string
+	for _, x := range inputs {
+		inputArrays = append(inputArrays, v.spill(x.Type, v.vector(x)))
 	}
-	var inputs, vars []spilled
-	for _, input := range scope.Inputs(func(p *ir.Value) bool { return v.Lookup(p, emit.Scalar) != "" }) {
-		if v.varying(input) {
-			inputs = append(inputs, spilled{value: input, array: v.spill(input.Type, v.vector(input))})
-		} else {
-			v.give(input, v.value(input))
-		}
+	for _, variable := range vars {
+		varArrays = append(varArrays, v.spill(variable.Type, v.vectorVars[variable]))
 	}
-	seen := map[*ir.Var]bool{}
-	for s := range ir.Walk(block...) {
-		if slot := ir.VarOf(s); slot != nil && v.vectorVars[*slot] != "" && !scope.Declares[*slot] && !seen[*slot] {
-			seen[*slot] = true
-			vars = append(vars, spilled{variable: *slot, array: v.spill((*slot).Type, v.vectorVars[*slot])})
-		}
-	}
-
-	lane, head, names := v.NewName(), "", maps.Clone(v.vars)
+	lane, head := v.NewName(), ""
 	if v.mask != "" {
 		head = fmt.Sprintf(" if (%s >> %s & 1)", v.bits(v.mask), lane)
 	}
 	v.Braces(fmt.Sprintf("for (int %[1]s = 0; %[1]s < %[2]d; %[1]s++)%[3]s", lane, v.width, head), func() {
-		for _, in := range inputs {
-			v.give(in.value, v.element(in.value.Type, in.array, lane))
+		for i, x := range inputs {
+			v.give(x, v.element(x.Type, inputArrays[i], lane))
 		}
-		for _, s := range vars {
-			v.vars[s.variable] = v.variable(scalarType(s.variable.Type), v.element(s.variable.Type, s.array, lane))
+		for i, variable := range vars {
+			v.vars[variable] = v.variable(scalarType(variable.Type), v.element(variable.Type, varArrays[i], lane))
 		}
 		v.printer.block(block)
-		for _, s := range vars {
-			v.Line("%s[%s] = %s;", s.array, lane, v.asLane(s.variable.Type, v.vars[s.variable]))
+		for i, variable := range vars {
+			v.Line("%s[%s] = %s;", varArrays[i], lane, v.asLane(variable.Type, v.vars[variable]))
 		}
 	})
-	v.vars = names
-	for _, s := range vars {
-		t := s.variable.Type
-		v.Line("%s = %s;", v.vectorVars[s.variable], v.fromLanes(v.laneType(t), func(l int) string { return fmt.Sprintf("%s[%d]", s.array, l) }))
+	for i, variable := range vars {
+		v.gatherVar(variable, v.laneType(variable.Type), func(l int) string { return fmt.Sprintf("%s[%d]", varArrays[i], l) })
+	}
+}
+
+func (v *vectoriser) gatherVar(variable *ir.Var, t *ir.Type, lane func(int) string) {
+	v.Line("%s = %s;", v.vectorVars[variable], v.fromLanes(t, lane))
+}
+
+// eachLaneUnrolled is eachLane for hot code: each lane has its own copy, and nothing goes through memory.
+func (v *vectoriser) eachLaneUnrolled(block ir.Block) {
+	inputs, vars := v.varyingInputs(block, v.isIndexArithmetic), v.sharedVars(block)
+	copies := map[*ir.Var][]string{}
+	for l := range v.width {
+		for _, x := range inputs {
+			v.lane(x, l)
+		}
+		for _, variable := range vars {
+			start := v.element(variable.Type, v.vectorVars[variable], fmt.Sprint(l))
+			copies[variable] = append(copies[variable], v.variable(scalarType(variable.Type), start))
+		}
+	}
+	v.eachActiveLane(func(l int) {
+		for _, x := range inputs {
+			v.give(x, v.lane(x, l))
+		}
+		for _, variable := range vars {
+			v.vars[variable] = copies[variable][l]
+		}
+		v.unrolling = true
+		v.printer.block(block)
+		v.unrolling = false
+	})
+	for _, variable := range vars {
+		v.gatherVar(variable, variable.Type, func(l int) string { return copies[variable][l] })
 	}
 }

@@ -109,6 +109,7 @@ func (p *printer) function(name string) string {
 			}
 		}
 		p.Line("const u32 *const stop = t->stop;")
+		p.Line("const u64 cached = !t->streaming;")
 		for i, v := range k.Scalars {
 			p.give(v, p.define(scalarType(v.Type), fromBits(v.Type, fmt.Sprintf("t->scalars[%d]", i))))
 		}
@@ -129,10 +130,13 @@ func (p *printer) function(name string) string {
 			}
 		}
 		p.Line("done: __attribute__((unused));")
-		p.Line("(void)stop;")
+		p.Line("(void)stop, (void)cached;")
 		for _, buffer := range buffers {
 			p.Line("free(%s.base);", buffer)
 		}
 	})
+	if p.interleaved {
+		return "IN_WRITTEN_ORDER " + p.String()
+	}
 	return p.String()
 }

@@ -64,6 +64,13 @@ func (v *vectoriser) vectorIntrinsic(x *ir.Value) string {
 	return cast(v.vectorType(x.Type), call(prefix+name+"_"+packed(x.Type), args...))
 }
 
+// streamingStore spells a store of a full register that saves reading the line first, where that pays.
+func (v *vectoriser) streamingStore(t *ir.Type, address, value string) string {
+	bits := 8 * v.set.Bytes
+	stream := map[int64]string{128: "_mm_stream_si128", 256: "_mm256_stream_si256", 512: "_mm512_stream_si512"}[bits]
+	return call("STORE_STREAMING", v.vectorType(t), stream, fmt.Sprintf("__m%di", bits), address, value)
+}
+
 // maskedLoad spells a load of consecutive elements in the active lanes only, or returns "".
 func (v *vectoriser) maskedLoad(t *ir.Type, address string) string {
 	name, args := v.maskedAccess(t, address)

@@ -7,6 +7,10 @@
 #endif
 #ifdef __clang__
 #pragma STDC FP_CONTRACT OFF
+#define IN_WRITTEN_ORDER
+#else
+/* GCC would otherwise pull interleaved chains of arithmetic apart again. */
+#define IN_WRITTEN_ORDER __attribute__((optimize("no-tree-ter", "fp-contract=off")))
 #endif
 
 #ifdef __x86_64__
@@ -51,7 +55,7 @@ typedef struct {
 
 typedef struct {
 	i64 lo[5], hi[5];
-	i64 axis, step, words;
+	i64 axis, step, words, streaming;
 	const u64 *scalars;
 	const view *views;
 	u64 *partial;
@@ -80,8 +84,16 @@ INLINE u32 bits_i64x2(i64x2 m) { return (u32)_mm_movemask_pd((__m128d)m); }
 INLINE u32 bits_i32x4(i32x4 m) { return (u32)_mm_movemask_ps((__m128)m); }
 INLINE f64x2 sqrt_f64x2(f64x2 x) { return (f64x2)_mm_sqrt_pd((__m128d)x); }
 INLINE f32x4 sqrt_f32x4(f32x4 x) { return (f32x4)_mm_sqrt_ps((__m128)x); }
+/* Stores a whole register around the caches, if the launch streams and the address is aligned. */
+#define STORE_STREAMING(T, stream, R, p, x) do { \
+		if ((((u64)(p) & (sizeof(T) - 1)) | cached) == 0) stream((R *)(p), (R)(x)); \
+		else *(T##u *)(p) = (x); \
+	} while (0)
+#define FINISH_STREAMING() _mm_sfence()
 #else
 #include <arm_neon.h>
+#define STORE_STREAMING(T, stream, R, p, x) (*(T##u *)(p) = (x))
+#define FINISH_STREAMING() (void)0
 INLINE u32 bits_i64x2(i64x2 m) { return (u32)((m[0] & 1) | (m[1] & 2)); }
 INLINE u32 bits_i32x4(i32x4 m) { return vaddvq_u32((uint32x4_t)(m & (i32x4){1, 2, 4, 8})); }
 INLINE f64x2 sqrt_f64x2(f64x2 x) { return (f64x2)vsqrtq_f64((float64x2_t)x); }
@@ -111,8 +123,9 @@ INLINE void run_chunks(void (*kernel)(task *), task *t) {
 		const int more = t->words > 0 && end > *lo && (u64)end - (u64)*lo > (u64)t->step;
 		*hi = more ? *lo + t->step : end;
 		kernel(t);
-		if (!more || t->site != 0) return;
+		if (!more || t->site != 0) break;
 		*lo = *hi;
 		t->partial += t->words;
 	}
+	if (t->streaming) FINISH_STREAMING();
 }

@@ -19,6 +19,10 @@ type printer struct {
 	set    InstructionSet
 	// laneSize is the size in bytes of the widest element that vectors hold.
 	laneSize int64
+	// unrolling is set while plain loops are short, hot and worth writing out.
+	unrolling bool
+	// interleaved is set once a loop has been written with several vectors in flight.
+	interleaved bool
 
 	vars map[*ir.Var]string
 	// hits names the flag that records an assignment to a reduction's private copy.
@@ -61,10 +65,7 @@ func (p *printer) stmt(s ir.Stmt, nested func(ir.Block)) {
 			nested(s.Body)
 		})
 	case *ir.If:
-		p.Braces("if "+expected(p.value(s.Cond), s.Guard), func() { nested(s.Then) })
-		if len(s.Else) > 0 {
-			p.Else(func() { nested(s.Else) })
-		}
+		p.branch(s, nested)
 	case *ir.Labeled:
 		label := p.NewName()
 		p.labels[s.Label] = label
@@ -77,11 +78,35 @@ func (p *printer) stmt(s ir.Stmt, nested func(ir.Block)) {
 	}
 }
 
-func expected(cond string, likely bool) string {
-	if likely {
-		return "(!RARELY(!(" + cond + ")))"
+func (p *printer) branch(s *ir.If, nested func(ir.Block)) {
+	var cond string
+	if s.Guard {
+		cond = p.likely(s.Cond)
+	} else {
+		cond = p.value(s.Cond)
 	}
-	return "(" + cond + ")"
+	p.Braces("if ("+cond+")", func() { nested(s.Then) })
+	if unrolling := p.unrolling; len(s.Else) > 0 {
+		p.unrolling = unrolling && !s.Guard
+		p.Else(func() { nested(s.Else) })
+		p.unrolling = unrolling
+	}
+}
+
+// likely spells a guard as a chain of branches that are all expected to pass.
+func (p *printer) likely(cond *ir.Value) string {
+	if p.Lookup(cond, emit.Scalar) != "" || cond.Op != ir.OpAnd && cond.Op != ir.OpOr {
+		return "!RARELY(!" + p.value(cond) + ")"
+	}
+	x, y := cond.Args[0], cond.Args[1]
+	if cond.Op == ir.OpAnd {
+		return p.likely(x) + " && " + p.likely(y)
+	}
+	// The other way to pass is an empty loop.
+	if x.Op != ir.OpAnd {
+		x, y = y, x
+	}
+	return "((" + p.likely(x) + ") || " + p.value(y) + ")"
 }
 
 func (p *printer) place(at ir.Place, t *ir.Type) string {
@@ -165,7 +190,39 @@ func (p *printer) loop(s *ir.Loop) {
 		// The scalar loop below then finishes what does not fill a vector.
 		p.vectorLoop(s, index, hi)
 	}
+	if p.unrolling {
+		p.unrolled(s, index, hi)
+		return
+	}
 	p.iterate(s, index, hi, p.block)
+}
+
+// unrolled runs four iterations at a time, and then two and one.
+func (p *printer) unrolled(s *ir.Loop, index, hi string) {
+	// Short walks defeat the processor's own prefetchers, though each starts where the last ended.
+	p.Braces("if (!cached)", func() {
+		p.Bind(s.Index, emit.Scalar, index)
+		scope := ir.ScopeOf(s.Body...)
+		for load := range ir.Find[*ir.Load](s.Body...) {
+			if !scope.Varies(load.Addr) && load.Addr.Uses(s.Index) {
+				p.Line("__builtin_prefetch(%s + %d);", p.value(load.Addr), prefetchDistance)
+			}
+		}
+	})
+	left := fmt.Sprintf("(u64)%s - (u64)%s", hi, index)
+	p.Braces(fmt.Sprintf("if (!RARELY(%s >= %s))", index, hi), func() {
+		for _, n := range []int{4, 2, 1} {
+			p.Braces(fmt.Sprintf("%s (%s >= %d)", map[bool]string{true: "while", false: "if"}[n == 4], left, n), func() {
+				for i := range n {
+					p.Braces("", func() {
+						p.Bind(s.Index, emit.Scalar, p.define("i64", fmt.Sprintf("%s + %d", index, i)))
+						p.block(s.Body)
+					})
+				}
+				p.Line("%s += %d;", index, n)
+			})
+		}
+	})
 }
 
 // loopRange declares the index, and returns it with the bound if there is one.

@@ -10,8 +10,16 @@ import (
 	"github.com/sinter-go/sinter/internal/compiler/ir"
 )
 
-// sumsInFlight is how many float accumulators hide the latency of an addition.
-const sumsInFlight = 4
+const (
+	// sumsInFlight is how many float accumulators hide the latency of an addition.
+	sumsInFlight = 4
+	// A body with this many float operations for each access fills the processor's window with one
+	// chain of them. It then gains from more vectors in flight, and from prefetching.
+	heavyIntensity = 6
+	// prefetchDistance, in bytes, covers the latency of memory.
+	prefetchDistance = 2048
+	cacheLine        = 64
+)
 
 // vectorLoop runs whole vectors of iterations, and leaves index at the first that is left over.
 func (p *printer) vectorLoop(s *ir.Loop, index, hi string) {
@@ -19,31 +27,75 @@ func (p *printer) vectorLoop(s *ir.Loop, index, hi string) {
 		printer: p, lanes: analysis.LanesOf(p.Builder, s), width: int(p.set.Bytes / p.laneSize),
 		byLane: map[*ir.Value]bool{}, vectorVars: map[*ir.Var]string{}, sums: map[*ir.Var]string{},
 	}
+	inFlight := []int{1}
+	copies := vectorsInFlight(s)
+	writeOnly := len(slices.DeleteFunc(slices.Clone(s.Body), func(s ir.Stmt) bool { return !p.kernel.WriteOnly[s] }))
+	// Several stores around the caches get in each other's way unless each completes its line at once.
+	if v.streams = writeOnly == 1 || writeOnly > 1 && v.isStraight(s.Body); v.streams && writeOnly > 1 {
+		copies = max(copies, int(cacheLine/p.set.Bytes))
+	}
+	if copies > 1 && v.isStraight(s.Body) {
+		inFlight, p.interleaved = []int{copies, 1}, true
+	}
 	p.Braces(fmt.Sprintf("if (%[1]s < %[2]s && (u64)%[2]s - (u64)%[1]s >= %[3]d)", index, hi, v.width), func() {
 		reductions := slices.DeleteFunc(analysis.Reductions(s), func(r analysis.Reduction) bool { return r.Op == ir.OpAssign })
 		rings := make([][]string, len(reductions))
 		for i, r := range reductions {
-			copies := 1
+			copies := inFlight[0]
 			if r.Type.IsFloat() && !ir.Has[*ir.Loop](s.Body...) {
-				copies = max(1, sumsInFlight/len(reductions))
+				copies = max(copies, sumsInFlight/len(reductions))
 			}
 			for range copies {
 				rings[i] = append(rings[i], v.variable(v.vectorType(r.Type), v.vector(r.Start(v.Builder))))
 			}
-			v.sums[r.Var] = rings[i][0]
 		}
-		last := p.define("i64", fmt.Sprintf("%s - %d", hi, v.width))
-		p.Braces(fmt.Sprintf("for (; %[1]s <= %[2]s; %[1]s += %[3]d)", index, last, v.width), func() {
-			v.bindIndex(s.Index, index)
-			v.poll(s)
-			v.Braces("", func() { v.block(s.Body) })
-			for i, r := range reductions {
-				v.rotate(r.Type, rings[i])
-			}
-		})
+		for _, copies := range inFlight {
+			step := copies * v.width
+			p.Braces(fmt.Sprintf("for (; (u64)%[2]s - (u64)%[1]s >= %[3]d; %[1]s += %[3]d)", index, hi, step), func() {
+				v.poll(s)
+				v.Interleave(copies, func(copy int) {
+					for i, r := range reductions {
+						v.sums[r.Var] = rings[i][copy]
+					}
+					v.bindIndex(s.Index, fmt.Sprintf("%s + %d", index, copy*v.width))
+					v.prefetching = vectorsInFlight(s) > 1 && copies > 1 && int64(copy)*p.set.Bytes%cacheLine == 0
+					v.block(s.Body)
+				})
+				for i, r := range reductions {
+					v.rotate(r.Type, rings[i], copies)
+				}
+			})
+		}
 		for i, r := range reductions {
 			v.foldInto(r, rings[i])
 		}
+	})
+}
+
+// vectorsInFlight is more than 1 for a loop that does much arithmetic for its accesses, yet not so
+// much that the processor finds enough to overlap within one iteration.
+func vectorsInFlight(s *ir.Loop) int {
+	switch operations, accesses := analysis.Work(s); {
+	case operations < heavyIntensity*accesses || operations > 200:
+		return 1
+	case operations > 48:
+		return 2
+	}
+	return 4
+}
+
+// isStraight reports whether block becomes lines that can be dealt together with those of another copy.
+func (v *vectoriser) isStraight(block ir.Block) bool {
+	return !slices.ContainsFunc(block, func(s ir.Stmt) bool {
+		switch s := s.(type) {
+		case *ir.Load:
+			return false
+		case *ir.Store:
+			return !v.consecutive(s.Addr, s.Value.Type)
+		case *ir.Update:
+			return s.Var == nil || s.Op == ir.OpAssign
+		}
+		return true
 	})
 }
 
@@ -57,14 +109,16 @@ func (v *vectoriser) bindIndex(leaf *ir.Value, first string) {
 	v.Bind(leaf, vector, v.define(t, fmt.Sprintf("%s + (%s){%s}", first, t, strings.Join(offsets, ", "))))
 }
 
-// rotate brings the next accumulator to the front, so that consecutive iterations do not wait for each other.
-func (v *vectoriser) rotate(t *ir.Type, ring []string) {
-	if len(ring) == 1 {
-		return
+// rotate brings the next accumulators to the front, so that consecutive iterations do not wait for each other.
+func (v *vectoriser) rotate(t *ir.Type, ring []string, by int) {
+	old := make([]string, len(ring))
+	for i, sum := range ring {
+		old[i] = v.define(v.vectorType(t), sum)
 	}
-	front := v.define(v.vectorType(t), ring[0])
-	for i, next := range append(slices.Clone(ring[1:]), front) {
-		v.Line("%s = %s;", ring[i], next)
+	for i, sum := range ring {
+		if len(ring) > by {
+			v.Line("%s = %s;", sum, old[(i+by)%len(ring)])
+		}
 	}
 }
 
@@ -86,91 +140,4 @@ func (v *vectoriser) foldInto(r analysis.Reduction, ring []string) {
 		}
 	}
 	v.printer.update(&ir.Update{Op: r.Op, Place: r.Place, Value: parts[0]})
-}
-
-// innerLoop runs a plain loop for all lanes together.
-func (v *vectoriser) innerLoop(s *ir.Loop) {
-	ragged := v.lanes.Ragged(s)
-	switch {
-	case !ragged && !v.varying(s.Lo):
-		index, hi := v.loopRange(s)
-		v.iterate(s, index, hi, func(body ir.Block) { v.untilAllLeave(s, body, "") })
-	case ragged && v.mask == "" && s.Step == 1 && !s.Inclusive && len(ir.Exits(s)) == 0 && ir.Has[*ir.Load](s):
-		v.lockstep(s)
-	default:
-		v.maskedLoop(s)
-	}
-}
-
-// untilAllLeave writes one iteration for the lanes that are inRange and have not broken out, and ends the loop if none are.
-func (v *vectoriser) untilAllLeave(s *ir.Loop, body ir.Block, inRange string) {
-	outer := v.mask
-	if inRange != "" {
-		v.mask = v.within(inRange)
-	}
-	if v.divergesFrom(s) {
-		v.mask = v.within(v.stillIn())
-	}
-	if v.mask != outer {
-		v.Line("if (!%s) break;", v.bits(v.mask))
-	}
-	v.block(body)
-	v.mask = outer
-}
-
-func (v *vectoriser) maskedLoop(s *ir.Loop) {
-	t := v.vectorType(ir.Int)
-	lo, inRange := v.vector(s.Lo), ""
-	if s.Hi != nil {
-		v.vector(s.Hi)
-		inRange = v.variable(v.vectorType(ir.Bool), v.maskOrAll())
-	}
-	v.stepTogether(s, "", func(offset string) {
-		index := v.Bind(s.Index, vector, v.define(t, fmt.Sprintf("(%s)((%s)%s + %s)", t, v.vectorType(ir.Uint64), lo, offset)))
-		if s.Hi != nil {
-			v.Line("%s &= %s;", inRange, v.compare(ir.Int, index, emit.Continues(s), v.vector(s.Hi)))
-		}
-		v.untilAllLeave(s, s.Body, inRange)
-	})
-}
-
-// stepTogether writes a loop in which each lane's index is its own start plus a shared offset, below limit if there is one.
-func (v *vectoriser) stepTogether(s *ir.Loop, limit string, body func(offset string)) {
-	starts := make([]string, v.width)
-	for l := range starts {
-		starts[l] = v.lane(s.Lo, l)
-	}
-	offset, test := v.variable("u64", "0"), ""
-	if limit != "" {
-		test = offset + " < " + limit
-	}
-	v.Braces(fmt.Sprintf("for (; %s; %s += (u64)%d)", test, offset, s.Step), func() {
-		index := func(l int) string { return fmt.Sprintf("(i64)((u64)%s + %s)", starts[l], offset) }
-		if v.varying(s.Lo) {
-			v.bindLanes(s.Index, index)
-		} else {
-			v.Bind(s.Index, emit.Scalar, v.define("i64", index(0)))
-		}
-		v.poll(s)
-		body(offset)
-	})
-}
-
-// lockstep runs the lanes together, with no mask, for as long as the shortest of them lasts, and then
-// finishes each on its own. Masked gathers would cost more than they save on rows of a sparse matrix.
-func (v *vectoriser) lockstep(s *ir.Loop) {
-	shortest, uneven := v.variable("u64", "~(u64)0"), []string{}
-	for l := range v.width {
-		trips := v.define("u64", fmt.Sprintf("%[1]s < %[2]s ? (u64)%[2]s - (u64)%[1]s : 0", v.lane(s.Lo, l), v.lane(s.Hi, l)))
-		v.Line("if (%[1]s < %[2]s) %[2]s = %[1]s;", trips, shortest)
-		uneven = append(uneven, trips)
-	}
-	v.stepTogether(s, shortest, func(string) { v.block(s.Body) })
-	v.Braces(fmt.Sprintf("if ((%s) != %s)", strings.Join(uneven, " | "), shortest), func() {
-		done := v.Result(ir.Int)
-		v.Bind(done, emit.Scalar, v.define("i64", shortest))
-		rest := *s
-		rest.Lo = v.Add(s.Lo, done)
-		v.eachLane(ir.Block{&rest})
-	})
 }

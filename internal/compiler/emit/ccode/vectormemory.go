@@ -28,6 +28,9 @@ func (v *vectoriser) load(s *ir.Load) {
 	t := s.Result.Type
 	if stored := v.storedType(t); s.When == nil && t != ir.Pointer && v.consecutive(s.Addr, t) {
 		source := v.vectorAt(stored, v.lane(s.Addr, 0))
+		if v.prefetching {
+			v.Line("__builtin_prefetch(%s + %d);", v.lane(s.Addr, 0), prefetchDistance)
+		}
 		if v.mask != "" {
 			source = v.maskedLoad(stored, v.lane(s.Addr, 0))
 		}
@@ -71,7 +74,10 @@ func (v *vectoriser) store(s *ir.Store) {
 		value = v.define(v.vectorType(stored), v.resize("-"+value, v.laneType(t), stored))
 	}
 	whole := func() { v.Line("%s = %s;", v.vectorAt(stored, address), value) }
-	if v.mask == "" {
+	if v.mask == "" && v.streams && v.kernel.WriteOnly[s] && stored.Size*int64(v.width) == v.set.Bytes {
+		v.Line("%s;", v.streamingStore(stored, address, value))
+		return
+	} else if v.mask == "" {
 		whole()
 		return
 	}

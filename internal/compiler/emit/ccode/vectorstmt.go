@@ -23,6 +23,10 @@ type vectoriser struct {
 	// vectorVars names the variables that have a copy in each lane, and sums those of reductions.
 	vectorVars, sums map[*ir.Var]string
 	open             []openLabel
+	// prefetching is set while consecutive loads should also fetch ahead.
+	prefetching bool
+	// streams is set if stores to arrays that are only written may go around the caches.
+	streams bool
 }
 
 // An openLabel is an enclosing Labeled that lanes leave at different times, and the mask of those still in it.
@@ -103,6 +107,10 @@ func (v *vectoriser) isUniform(s ir.Stmt) bool {
 }
 
 func (v *vectoriser) stmt(s ir.Stmt) {
+	if v.goesLaneByLane(s) {
+		v.eachLaneUnrolled(ir.Block{s})
+		return
+	}
 	if v.isUniform(s) {
 		v.printer.stmt(s, v.block)
 		return
@@ -152,7 +160,7 @@ func (v *vectoriser) branch(s *ir.If) {
 	cond := v.vector(s.Cond)
 	if s.Guard {
 		// The checked form is right for every lane, so one failure sends them all there.
-		v.Braces("if "+expected("!"+v.bits(v.within("~"+cond)), true), func() { v.block(s.Then) })
+		v.Braces("if (!RARELY("+v.bits(v.within("~"+cond))+"))", func() { v.block(s.Then) })
 		v.Else(func() { v.eachLane(s.Else) })
 		return
 	}

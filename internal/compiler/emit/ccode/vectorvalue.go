@@ -97,7 +97,7 @@ func (v *vectoriser) computeLane(x *ir.Value, l int) string {
 // isIndexArithmetic reports whether x is an operation that is cheap to repeat for each lane.
 func (v *vectoriser) isIndexArithmetic(x *ir.Value) bool {
 	switch x.Op {
-	case ir.OpAdd, ir.OpSub, ir.OpMul, ir.OpDiv, ir.OpRem, ir.OpConvert, ir.OpBelow, ir.OpAtMost, ir.OpNe:
+	case ir.OpAdd, ir.OpSub, ir.OpMul, ir.OpDiv, ir.OpRem, ir.OpConvert, ir.OpBelow, ir.OpAtMost, ir.OpNe, ir.OpLe:
 		return !x.Type.IsFloat() && !x.Args[0].Type.IsFloat()
 	}
 	return x.Type == ir.Bool && (x.Op == ir.OpAnd || x.Op == ir.OpOr) || x.Op.IsAddress()

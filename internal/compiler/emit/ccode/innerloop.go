@@ -1,0 +1,115 @@
+package ccode
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/sinter-go/sinter/internal/compiler/analysis"
+	"github.com/sinter-go/sinter/internal/compiler/emit"
+	"github.com/sinter-go/sinter/internal/compiler/ir"
+)
+
+// innerLoop runs a plain loop for all lanes together.
+func (v *vectoriser) innerLoop(s *ir.Loop) {
+	ragged := v.lanes.Ragged(s)
+	switch {
+	case !ragged && !v.varying(s.Lo):
+		index, hi := v.loopRange(s)
+		v.iterate(s, index, hi, func(body ir.Block) { v.untilAllLeave(s, body, "") })
+	case ragged && v.mask == "" && s.Step == 1 && !s.Inclusive && len(ir.Exits(s)) == 0 && ir.Has[*ir.Load](s):
+		v.lockstep(s)
+	default:
+		v.maskedLoop(s)
+	}
+}
+
+// untilAllLeave writes one iteration for the lanes that are inRange and have not broken out, and ends the loop if none are.
+func (v *vectoriser) untilAllLeave(s *ir.Loop, body ir.Block, inRange string) {
+	outer := v.mask
+	if inRange != "" {
+		v.mask = v.within(inRange)
+	}
+	if v.divergesFrom(s) {
+		v.mask = v.within(v.stillIn())
+	}
+	if v.mask != outer {
+		v.Line("if (!%s) break;", v.bits(v.mask))
+	}
+	v.block(body)
+	v.mask = outer
+}
+
+func (v *vectoriser) maskedLoop(s *ir.Loop) {
+	t := v.vectorType(ir.Int)
+	lo, inRange := v.vector(s.Lo), ""
+	if s.Hi != nil {
+		v.vector(s.Hi)
+		inRange = v.variable(v.vectorType(ir.Bool), v.maskOrAll())
+	}
+	v.stepTogether(s, "", func(offset string) {
+		index := v.Bind(s.Index, vector, v.define(t, fmt.Sprintf("(%s)((%s)%s + %s)", t, v.vectorType(ir.Uint64), lo, offset)))
+		if s.Hi != nil {
+			v.Line("%s &= %s;", inRange, v.compare(ir.Int, index, emit.Continues(s), v.vector(s.Hi)))
+		}
+		v.untilAllLeave(s, s.Body, inRange)
+	})
+}
+
+// stepTogether writes a loop in which each lane's index is its own start plus a shared offset, below limit if there is one.
+func (v *vectoriser) stepTogether(s *ir.Loop, limit string, body func(offset string)) {
+	starts := make([]string, v.width)
+	for l := range starts {
+		starts[l] = v.lane(s.Lo, l)
+	}
+	offset, test := v.variable("u64", "0"), ""
+	if limit != "" {
+		test = offset + " < " + limit
+	}
+	v.Braces(fmt.Sprintf("for (; %s; %s += (u64)%d)", test, offset, s.Step), func() {
+		index := func(l int) string { return fmt.Sprintf("(i64)((u64)%s + %s)", starts[l], offset) }
+		if v.varying(s.Lo) {
+			v.bindLanes(s.Index, index)
+		} else {
+			v.Bind(s.Index, emit.Scalar, v.define("i64", index(0)))
+		}
+		v.poll(s)
+		body(offset)
+	})
+}
+
+// lockstep runs the lanes together, with no mask, for as long as the shortest of them lasts, and then
+// finishes each on its own, because masked gathers would cost more than they save.
+func (v *vectoriser) lockstep(s *ir.Loop) {
+	shortest, uneven := v.variable("u64", "~(u64)0"), []string{}
+	for l := range v.width {
+		trips := v.define("u64", fmt.Sprintf("%[1]s < %[2]s ? (u64)%[2]s - (u64)%[1]s : 0", v.lane(s.Lo, l), v.lane(s.Hi, l)))
+		v.Line("if (%[1]s < %[2]s) %[2]s = %[1]s;", trips, shortest)
+		uneven = append(uneven, trips)
+	}
+	v.stepTogether(s, shortest, func(string) { v.block(s.Body) })
+	v.Braces(fmt.Sprintf("if ((%s) != %s)", strings.Join(uneven, " | "), shortest), func() {
+		done := v.Result(ir.Int)
+		v.Bind(done, emit.Scalar, v.define("i64", shortest))
+		rest := *s
+		rest.Lo = v.Add(s.Lo, done)
+		v.eachLane(ir.Block{&rest})
+	})
+}
+
+// isLightWalk reports whether s is a short body that mostly loads, such as a row of a sparse matrix.
+// Gathering for one costs more than vector arithmetic saves.
+func isLightWalk(s *ir.Loop) bool {
+	const maxSize = 12
+	operations, accesses := analysis.Work(s)
+	return s.Hi != nil && s.Step == 1 && !s.Inclusive && len(ir.Exits(s)) == 0 && !ir.Has[*ir.Loop](s.Body...) &&
+		ir.Size(s) <= maxSize && accesses > 0 && operations <= accesses
+}
+
+// goesLaneByLane reports whether s is a light walk whose range differs between lanes, perhaps with its guard.
+func (v *vectoriser) goesLaneByLane(s ir.Stmt) bool {
+	if guard, ok := s.(*ir.If); ok && guard.Guard {
+		s = guard.Then[0]
+	}
+	loop, ok := s.(*ir.Loop)
+	return ok && v.lanes.Ragged(loop) && isLightWalk(loop) && !emit.Polls(v.Builder, loop)
+}
