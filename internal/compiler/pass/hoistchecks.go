@@ -161,7 +161,24 @@ func (h *checkHoister) take(loop *ir.Loop) *ir.Value {
 		}
 		return ir.Block{s}
 	})
-	return h.Or(h.isEmpty(loop), h.All(conds...))
+	return h.Or(h.isEmpty(loop), h.All(h.tightest(h.All(conds...).Conjuncts())...))
+}
+
+// tightest compares each index with only the least of its bounds, which seldom varies.
+func (h *checkHoister) tightest(conds []*ir.Value) []*ir.Value {
+	var kept []*ir.Value
+	for _, cond := range conds {
+		at := slices.IndexFunc(kept, func(k *ir.Value) bool {
+			return k.Op == cond.Op && (k.Op == ir.OpBelow || k.Op == ir.OpAtMost) && k.Args[0] == cond.Args[0]
+		})
+		if at < 0 {
+			kept = append(kept, cond)
+			continue
+		}
+		least := h.Binary(ir.OpMin, h.Convert(ir.Uint, kept[at].Args[1]), h.Convert(ir.Uint, cond.Args[1]))
+		kept[at] = h.Binary(cond.Op, cond.Args[0], h.Convert(ir.Int, least))
+	}
+	return kept
 }
 
 // version guards each loop in block that has checks to lose, outermost first.

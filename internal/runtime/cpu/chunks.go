@@ -2,6 +2,7 @@ package cpu
 
 import (
 	"math"
+	"math/bits"
 
 	"github.com/sinter-go/sinter/internal/runtime/launch"
 	"github.com/sinter-go/sinter/internal/runtime/pool"
@@ -49,7 +50,10 @@ func (t *tiling) cut(l *launch.Launch, grain float64) {
 		t.axis, t.step, t.pieces, t.count, t.chunkGrains = 0, math.MaxInt, 1, 1, 1
 		return
 	}
-	wanted := uint(min(max(min(grains, balancedChunks), grains/longBatchGrains, 1), pool.MaxChunks/2))
+	// The first few chunks are a grain each, to bring in threads; further ones are larger, to cost less.
+	// A power of two makes launches over one range meet at the same indices, so data stays in its cache.
+	wanted := uint(min(max(min(grains, 4+grains/4, balancedChunks), grains/longBatchGrains, 1), pool.MaxChunks/2))
+	wanted = 1 << (bits.Len(wanted) - 1)
 	if l.Kernel.Irregular {
 		wanted = max(wanted, irregularChunks)
 	}
@@ -105,7 +109,7 @@ func (t *tiling) plan(k *launch.Kernel, threads int) pool.Plan {
 	plan.MaxBatch = int(max(1, min(longBatchGrains/t.chunkGrains, pool.MaxChunks)))
 	plan.MinBatch = max(1, plan.MaxBatch/(longBatchGrains/shortBatchGrains))
 	if k.Irregular {
-		plan.MinBatch = max(1, min(plan.MinBatch, t.count/(8*plan.Threads)))
+		plan.MinBatch = max(1, min(plan.MinBatch, t.count/(4*plan.Threads)))
 	}
 	if k.Ordered {
 		plan.Threads = 1

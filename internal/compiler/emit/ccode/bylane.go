@@ -103,7 +103,9 @@ func (v *vectoriser) eachLaneUnrolled(block ir.Block) {
 	copies := map[*ir.Var][]string{}
 	for l := range v.width {
 		for _, x := range inputs {
-			v.lane(x, l)
+			if v.rereadable[x] == nil {
+				v.lane(x, l)
+			}
 		}
 		for _, variable := range vars {
 			start := v.element(variable.Type, v.vectorVars[variable], fmt.Sprint(l))

@@ -86,7 +86,7 @@ INLINE f64x2 sqrt_f64x2(f64x2 x) { return (f64x2)_mm_sqrt_pd((__m128d)x); }
 INLINE f32x4 sqrt_f32x4(f32x4 x) { return (f32x4)_mm_sqrt_ps((__m128)x); }
 /* Stores a whole register around the caches, if the launch streams and the address is aligned. */
 #define STORE_STREAMING(T, stream, R, p, x) do { \
-		if ((((u64)(p) & (sizeof(T) - 1)) | cached) == 0) stream((R *)(p), (R)(x)); \
+		if (RARELY(!cached) && (u64)(p) % sizeof(T) == 0) stream((R *)(p), (R)(x)); \
 		else *(T##u *)(p) = (x); \
 	} while (0)
 #define FINISH_STREAMING() _mm_sfence()

@@ -200,7 +200,7 @@ func (p *printer) loop(s *ir.Loop) {
 // unrolled runs four iterations at a time, and then two and one.
 func (p *printer) unrolled(s *ir.Loop, index, hi string) {
 	// Short walks defeat the processor's own prefetchers, though each starts where the last ended.
-	p.Braces("if (!cached)", func() {
+	p.Braces("if (RARELY(!cached))", func() {
 		p.Bind(s.Index, emit.Scalar, index)
 		scope := ir.ScopeOf(s.Body...)
 		for load := range ir.Find[*ir.Load](s.Body...) {
@@ -209,17 +209,23 @@ func (p *printer) unrolled(s *ir.Loop, index, hi string) {
 			}
 		}
 	})
-	left := fmt.Sprintf("(u64)%s - (u64)%s", hi, index)
 	p.Braces(fmt.Sprintf("if (!RARELY(%s >= %s))", index, hi), func() {
+		at := p.variable("u64", index)
+		left := p.define("u64", fmt.Sprintf("(u64)%s - %s", hi, at))
+		fours := p.define("u64", fmt.Sprintf("%s + (%s & ~(u64)3)", at, left))
 		for _, n := range []int{4, 2, 1} {
-			p.Braces(fmt.Sprintf("%s (%s >= %d)", map[bool]string{true: "while", false: "if"}[n == 4], left, n), func() {
+			head := fmt.Sprintf("if (%s & %d)", left, n)
+			if n == 4 {
+				head = fmt.Sprintf("while (%s != %s)", at, fours)
+			}
+			p.Braces(head, func() {
 				for i := range n {
 					p.Braces("", func() {
-						p.Bind(s.Index, emit.Scalar, p.define("i64", fmt.Sprintf("%s + %d", index, i)))
+						p.Bind(s.Index, emit.Scalar, p.define("i64", fmt.Sprintf("%s + %d", at, i)))
 						p.block(s.Body)
 					})
 				}
-				p.Line("%s += %d;", index, n)
+				p.Line("%s += %d;", at, n)
 			})
 		}
 	})

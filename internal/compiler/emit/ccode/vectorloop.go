@@ -25,6 +25,7 @@ const (
 func (p *printer) vectorLoop(s *ir.Loop, index, hi string) {
 	v := &vectoriser{
 		printer: p, lanes: analysis.LanesOf(p.Builder, s), width: int(p.set.Bytes / p.laneSize),
+		rereadable: map[*ir.Value]*ir.Value{}, effects: analysis.EffectsOf(s),
 		byLane: map[*ir.Value]bool{}, vectorVars: map[*ir.Var]string{}, sums: map[*ir.Var]string{},
 	}
 	inFlight := []int{1}

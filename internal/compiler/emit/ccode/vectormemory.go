@@ -3,6 +3,7 @@ package ccode
 import (
 	"fmt"
 
+	"github.com/sinter-go/sinter/internal/compiler/analysis"
 	"github.com/sinter-go/sinter/internal/compiler/ir"
 )
 
@@ -39,6 +40,9 @@ func (v *vectoriser) load(s *ir.Load) {
 				source = "-" + v.resize(source, stored, v.laneType(t))
 			}
 			v.Bind(s.Result, vector, v.define(v.vectorType(t), source))
+			if t.IsInteger() && v.mask == "" && !v.effects.Clobbers(analysis.Cell{Addr: s.Addr, Type: t}) {
+				v.rereadable[s.Result] = s.Addr
+			}
 			return
 		}
 	}

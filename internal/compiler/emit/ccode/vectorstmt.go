@@ -20,6 +20,10 @@ type vectoriser struct {
 	mask string
 	// byLane holds the leaves that were defined lane by lane.
 	byLane map[*ir.Value]bool
+	// rereadable gives the address of each integer that memory still holds. Reading one lane from
+	// there is cheaper than taking it out of the vector.
+	rereadable map[*ir.Value]*ir.Value
+	effects    *analysis.Effects
 	// vectorVars names the variables that have a copy in each lane, and sums those of reductions.
 	vectorVars, sums map[*ir.Var]string
 	open             []openLabel

@@ -79,6 +79,9 @@ func (v *vectoriser) lane(x *ir.Value, l int) string {
 	if name := v.Lookup(x, emit.Form(l)); name != "" {
 		return name
 	}
+	if addr := v.rereadable[x]; addr != nil {
+		return v.Bind(x, emit.Form(l), v.define(scalarType(x.Type), memory(x.Type, v.lane(addr, l))))
+	}
 	if x.Op.IsAddress() || v.isIndexArithmetic(x) && (x.Op == ir.OpConvert || slices.ContainsFunc(x.Args, v.startsByLane)) {
 		return v.computeLane(x, l)
 	}
