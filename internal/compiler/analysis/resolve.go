@@ -39,6 +39,9 @@ func (r *resolver) resolve(p, count *ir.Value, elem *ir.Type) []Path {
 	switch {
 	case p.IsConst():
 		return nil
+	case p.Op == ir.OpSlice && p.Args[1].Is(0) && !r.Varies(p) && !r.Varies(first.Extent) && count != nil:
+		// x[:n] is x itself, with a shorter extent.
+		return r.resolve(p.Args[0], r.b.Binary(ir.OpMin, count, p.Args[2]), elem)
 	case p.Op == ir.OpFresh && r.Varies(p), r.IsBase(p) && !r.Varies(first.Extent):
 		return []Path{{Base: p, Steps: []Step{first}}}
 	case p.Op == ir.OpSelect:

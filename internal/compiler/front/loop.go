@@ -13,7 +13,7 @@ import (
 
 // loop emits shape with the body that lower makes for its index.
 func (l *lowerer) loop(pos token.Pos, shape ir.Loop, lower func(index *ir.Value)) {
-	source := ir.Source{Pos: l.userPos(pos), Func: l.fn.decl.Name.Name}
+	source := ir.Source{Pos: l.userPos(pos), Func: l.fn.decl.Name.Name, FuncStart: l.fn.decl.Pos(), FuncEnd: l.fn.decl.End()}
 	for f := l.frame; f.caller != nil; f = f.caller {
 		source.Call = f.call
 	}

@@ -180,7 +180,9 @@ type Loop struct {
 // A Source is a loop in the user's program, and the outermost call through which it was inlined.
 type Source struct {
 	Pos, Call token.Pos
-	Func      string
+	// Func names the function that it is written in, which spans FuncStart to FuncEnd.
+	Func               string
+	FuncStart, FuncEnd token.Pos
 }
 
 // Go is host code in source form. It may read and write any memory, and run its blocks any number of times.

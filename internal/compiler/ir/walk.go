@@ -112,6 +112,17 @@ func (b *Builder) Clone(block Block, s Substitution) Block {
 	return c.block(block)
 }
 
+// Detach copies block with a new leaf in place of each of inputs, so that nothing in the copy
+// can be simplified into what they were computed from.
+func (b *Builder) Detach(block Block, inputs []*Value) (Block, []*Value) {
+	s, leaves := Substitution{}, make([]*Value, len(inputs))
+	for i, input := range inputs {
+		leaves[i] = b.Result(input.Type)
+		s[input] = leaves[i]
+	}
+	return b.Clone(block, s), leaves
+}
+
 type cloner struct {
 	*Builder
 	values Substitution

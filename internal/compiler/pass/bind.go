@@ -32,6 +32,7 @@ func (u *unit) bindLaunch(launch *ir.Launch, hopeful bool) {
 	if launch.Views, untraced = nest.Views(); untraced != nil {
 		launch.Ordered = "the pointer used at " + u.report.Place(positionOf(untraced.Stmt)) + " may lead to memory that the loop writes"
 	}
+	u.absorbRows(launch, nest)
 	launch.Body = u.localiseUpdates(launch.Body)
 	loop := launch.Loop()
 	nest = analysis.NestOf(u.Builder, loop)

@@ -43,28 +43,26 @@ func (v *vectoriser) sharedVars(block ir.Block) []*ir.Var {
 	return vars
 }
 
-// varyingInputs returns what block needs from each lane, opening up the values for which open is true.
-// It makes the other inputs ready.
-func (v *vectoriser) varyingInputs(block ir.Block, open func(*ir.Value) bool) []*ir.Value {
-	var inputs []*ir.Value
+// detach returns a copy of block for one lane to run, what it needs from each lane, and the leaves
+// that stand for that. It opens up the values for which open is true, to be computed by the lane itself.
+func (v *vectoriser) detach(block ir.Block, open func(*ir.Value) bool) (body ir.Block, inputs, leaves []*ir.Value) {
 	seen := map[*ir.Value]bool{}
-	for _, input := range ir.ScopeOf(block...).Inputs(func(p *ir.Value) bool { return v.Lookup(p, emit.Scalar) != "" }) {
+	for _, input := range ir.ScopeOf(block...).Inputs(nil) {
 		input.Visit(seen, func(x *ir.Value) bool {
-			switch {
-			case !v.varying(x):
-				v.give(x, v.value(x))
-			case !open(x):
+			if v.varying(x) && !open(x) {
 				inputs = append(inputs, x)
 			}
 			return v.varying(x) && open(x)
 		})
 	}
-	return inputs
+	body, leaves = v.Detach(block, inputs)
+	return body, inputs, leaves
 }
 
 // eachLane runs statements that no lane leaves early as scalar code, in a loop over the active lanes.
 func (v *vectoriser) eachLane(block ir.Block) {
-	inputs, vars := v.varyingInputs(block, func(*ir.Value) bool { return false }), v.sharedVars(block)
+	vars := v.sharedVars(block)
+	block, inputs, leaves := v.detach(block, func(*ir.Value) bool { return false })
 	var inputArrays, varArrays []string
 	for _, x := range inputs {
 		inputArrays = append(inputArrays, v.spill(x.Type, v.vector(x)))
@@ -77,8 +75,8 @@ func (v *vectoriser) eachLane(block ir.Block) {
 		head = fmt.Sprintf(" if (%s >> %s & 1)", v.bits(v.mask), lane)
 	}
 	v.Braces(fmt.Sprintf("for (int %[1]s = 0; %[1]s < %[2]d; %[1]s++)%[3]s", lane, v.width, head), func() {
-		for i, x := range inputs {
-			v.give(x, v.element(x.Type, inputArrays[i], lane))
+		for i, leaf := range leaves {
+			v.Bind(leaf, emit.Scalar, v.element(leaf.Type, inputArrays[i], lane))
 		}
 		for i, variable := range vars {
 			v.vars[variable] = v.variable(scalarType(variable.Type), v.element(variable.Type, varArrays[i], lane))
@@ -99,7 +97,8 @@ func (v *vectoriser) gatherVar(variable *ir.Var, t *ir.Type, lane func(int) stri
 
 // eachLaneUnrolled is eachLane for hot code: each lane has its own copy, and nothing goes through memory.
 func (v *vectoriser) eachLaneUnrolled(block ir.Block) {
-	inputs, vars := v.varyingInputs(block, v.isIndexArithmetic), v.sharedVars(block)
+	vars := v.sharedVars(block)
+	block, inputs, leaves := v.detach(block, v.isIndexArithmetic)
 	copies := map[*ir.Var][]string{}
 	for l := range v.width {
 		for _, x := range inputs {
@@ -113,8 +112,8 @@ func (v *vectoriser) eachLaneUnrolled(block ir.Block) {
 		}
 	}
 	v.eachActiveLane(func(l int) {
-		for _, x := range inputs {
-			v.give(x, v.lane(x, l))
+		for i, leaf := range leaves {
+			v.Bind(leaf, emit.Scalar, v.lane(inputs[i], l))
 		}
 		for _, variable := range vars {
 			v.vars[variable] = copies[variable][l]

@@ -74,12 +74,10 @@ func (p *printer) contract(op ir.Op, x, y *ir.Value) *ir.Value {
 		}
 		return v
 	}
-	// The factors of a product that was computed outside this code are not at hand.
-	open := func(v *ir.Value) bool { return v.Op == ir.OpMul && p.Lookup(v, given) == "" }
 	switch {
-	case open(y):
+	case y.Op == ir.OpMul:
 		return p.Call("FMA", x.Type, negated(y.Args[0]), y.Args[1], x)
-	case open(x):
+	case x.Op == ir.OpMul:
 		return p.Call("FMA", x.Type, x.Args[0], x.Args[1], negated(y))
 	}
 	return nil

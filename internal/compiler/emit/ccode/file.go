@@ -110,11 +110,12 @@ func (p *printer) function(name string) string {
 		}
 		p.Line("const u32 *const stop = t->stop;")
 		p.Line("const u64 cached = !t->streaming;")
-		for i, v := range k.Scalars {
-			p.give(v, p.define(scalarType(v.Type), fromBits(v.Type, fmt.Sprintf("t->scalars[%d]", i))))
+		for _, arg := range k.Scalars {
+			t := arg.Param.Type
+			p.Bind(arg.Param, emit.Scalar, p.define(scalarType(t), fromBits(t, fmt.Sprintf("t->scalars[%d]", arg.Slot))))
 		}
-		for _, pointer := range k.Pointers {
-			p.Bind(pointer.Value, emit.Scalar, p.define("ptr", fmt.Sprintf("t->views[%d].base", pointer.View)))
+		for _, arg := range k.Pointers {
+			p.Bind(arg.Param, emit.Scalar, p.define("ptr", fmt.Sprintf("t->views[%d].base", arg.Slot)))
 		}
 		for _, r := range k.Results {
 			p.vars[r.Var] = p.variable(scalarType(r.Type), p.value(r.Start(p.Builder)))
@@ -138,5 +139,5 @@ func (p *printer) function(name string) string {
 	if p.interleaved {
 		return "IN_WRITTEN_ORDER " + p.String()
 	}
-	return p.String()
+	return "AS_WRITTEN " + p.String()
 }

@@ -107,7 +107,7 @@ func isLightWalk(s *ir.Loop) bool {
 
 // goesLaneByLane reports whether s is a light walk whose range differs between lanes, perhaps with its guard.
 func (v *vectoriser) goesLaneByLane(s ir.Stmt) bool {
-	if guard, ok := s.(*ir.If); ok && guard.Guard {
+	if guard, ok := s.(*ir.If); ok && guard.Guard && len(guard.Then) == 1 {
 		s = guard.Then[0]
 	}
 	loop, ok := s.(*ir.Loop)

@@ -7,10 +7,14 @@
 #endif
 #ifdef __clang__
 #pragma STDC FP_CONTRACT OFF
+#define AS_WRITTEN
 #define IN_WRITTEN_ORDER
 #else
-/* GCC would otherwise pull interleaved chains of arithmetic apart again. */
-#define IN_WRITTEN_ORDER __attribute__((optimize("no-tree-ter", "fp-contract=off")))
+/* GCC's own vectoriser contracts complex products whatever it is told, and has nothing to add here. */
+#define EXACT "fp-contract=off", "no-tree-vectorize", "no-tree-slp-vectorize", "no-strict-aliasing"
+#define AS_WRITTEN __attribute__((optimize(EXACT)))
+/* It would otherwise also pull interleaved chains of arithmetic apart again. */
+#define IN_WRITTEN_ORDER __attribute__((optimize(EXACT, "no-tree-ter")))
 #endif
 
 #ifdef __x86_64__

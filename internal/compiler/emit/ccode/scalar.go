@@ -10,16 +10,8 @@ import (
 	"github.com/sinter-go/sinter/internal/compiler/ir"
 )
 
-// The forms of a value beside emit.Scalar. Those from 0 are its lanes.
-const (
-	vector emit.Form = -2
-	// given marks a value that is an argument to the code being written, so its operands are out of reach.
-	given emit.Form = -3
-)
-
-func (p *printer) give(v *ir.Value, text string) {
-	p.Bind(v, given, p.Bind(v, emit.Scalar, text))
-}
+// vector is the form of a value that holds all its lanes. The forms from 0 are single lanes.
+const vector emit.Form = -2
 
 func scalarType(t *ir.Type) string {
 	switch t.Kind {

@@ -95,7 +95,7 @@ func (p *printer) branch(s *ir.If, nested func(ir.Block)) {
 
 // likely spells a guard as a chain of branches that are all expected to pass.
 func (p *printer) likely(cond *ir.Value) string {
-	if p.Lookup(cond, emit.Scalar) != "" || cond.Op != ir.OpAnd && cond.Op != ir.OpOr {
+	if cond.Op != ir.OpAnd && cond.Op != ir.OpOr {
 		return "!RARELY(!" + p.value(cond) + ")"
 	}
 	x, y := cond.Args[0], cond.Args[1]

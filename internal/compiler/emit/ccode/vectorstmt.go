@@ -194,12 +194,7 @@ func (v *vectoriser) update(s *ir.Update) {
 		return
 	}
 	// Lanes may share the place, so they take turns.
-	v.eachActiveLane(func(l int) {
-		for _, operand := range s.Operands() {
-			v.give(*operand, v.lane(*operand, l))
-		}
-		v.printer.update(s)
-	})
+	v.eachLaneUnrolled(ir.Block{s})
 }
 
 // holding returns a leaf for what a vector variable holds now.

@@ -75,7 +75,7 @@ func (p *printer) launch(s *ir.Launch) {
 	p.Line("%s := %s", ran, guard)
 	p.Braces("if "+ran, func() {
 		for i, stmt := range s.Body {
-			if stmt != ir.Stmt(k.Loop) {
+			if stmt != ir.Stmt(s.Loop()) {
 				p.stmt(stmt)
 				continue
 			}
@@ -103,8 +103,8 @@ func (p *printer) prepare(k *emit.Kernel) string {
 		p.Line("%[1]s.Box.Lo[%[2]d], %[1]s.Box.Hi[%[2]d] = %[3]s, %[4]s", data, axis, p.value(loop.Lo), p.value(loop.Hi))
 	}
 	p.Line("%s.Cost = %s", data, p.value(k.Launch.Cost))
-	for i, v := range k.Scalars {
-		p.Line("%s.Scalars[%d] = %s", data, i, p.toBits(v.Type, p.value(v)))
+	for _, arg := range k.Scalars {
+		p.Line("%s.Scalars[%d] = %s", data, arg.Slot, p.toBits(arg.Value.Type, p.value(arg.Value)))
 	}
 	for i, v := range k.Views {
 		p.Line("%s.Views[%d] = %s{Base: %s, Lo: %s, Hi: %s}", data, i, p.rt("View"), p.value(v.Base), p.value(v.Lo), p.value(v.Hi))

@@ -67,11 +67,11 @@ func (f *File) kernelFunction(k *emit.Kernel) string {
 	p := f.newPrinter(nil)
 	p.inKernel = true
 	p.Braces("func(_task *"+f.rt("Task")+")", func() {
-		for i, v := range k.Scalars {
-			p.Bind(v, emit.Scalar, p.define(p.fromBits(v.Type, fmt.Sprintf("_task.Scalar(%d)", i))))
+		for _, arg := range k.Scalars {
+			p.Bind(arg.Param, emit.Scalar, p.define(p.fromBits(arg.Param.Type, fmt.Sprintf("_task.Scalar(%d)", arg.Slot))))
 		}
-		for _, pointer := range k.Pointers {
-			p.Bind(pointer.Value, emit.Scalar, p.define(fmt.Sprintf("_task.Pointer(%d)", pointer.View)))
+		for _, arg := range k.Pointers {
+			p.Bind(arg.Param, emit.Scalar, p.define(fmt.Sprintf("_task.Pointer(%d)", arg.Slot)))
 		}
 		for _, r := range k.Results {
 			p.declare(r.Var, r.Start(p.Builder))

@@ -1,0 +1,113 @@
+package conformance
+
+import (
+	"context"
+	"errors"
+	"github.com/sinter-go/sinter"
+	"math/rand/v2"
+	"runtime"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/sinter-go/sinter/conformance/oracle"
+)
+
+func TestSameBitsForAnyThreadsAndAlignment(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+	random := rand.New(rand.NewPCG(1, 2))
+	values := make([]float64, 300_007)
+	for i := range values {
+		values[i] = random.NormFloat64()
+	}
+	for _, target := range oracle.Targets(t) {
+		sums := map[float64]bool{}
+		for threads := 1; threads <= 7; threads++ {
+			runtime.GOMAXPROCS(threads)
+			x := append(make([]float64, threads), values...)[threads:]
+			sum, err := sumOfOn(t.Context(), target.Device, x)
+			if want := sumOf(x); err != nil || sum < want*(1-1e-12) || sum > want*(1+1e-12) {
+				t.Fatalf("%s: got %v, %v, want %v", target.Name, sum, err, want)
+			}
+			sums[sum] = true
+		}
+		if len(sums) != 1 {
+			t.Errorf("%s: different sums: %v", target.Name, sums)
+		}
+	}
+}
+
+func TestCancellation(t *testing.T) {
+	for _, target := range oracle.Targets(t) {
+		for _, endless := range []func(context.Context, *sinter.Device, []float64) error{foreverOn, foreverInsideOn} {
+			for _, n := range []int{1, 100} {
+				ctx, cancel := context.WithTimeout(t.Context(), 2*time.Millisecond)
+				if err := endless(ctx, target.Device, make([]float64, n)); !errors.Is(err, context.DeadlineExceeded) {
+					t.Errorf("%s: got %v", target.Name, err)
+				}
+				cancel()
+			}
+		}
+		if sum, err := sumOfOn(t.Context(), target.Device, []float64{3}); sum != 9 || err != nil {
+			t.Errorf("%s afterwards: got %v, %v", target.Name, sum, err)
+		}
+	}
+}
+
+func TestManyGoroutinesShareADevice(t *testing.T) {
+	for _, target := range oracle.Targets(t) {
+		var group sync.WaitGroup
+		for g := range 8 {
+			group.Go(func() {
+				x := make([]float64, 5000+g)
+				for i := range x {
+					x[i] = float64((i + g) % 5)
+				}
+				for range 20 {
+					if got, err := recursiveOn(t.Context(), target.Device, x, 3); got != recursive(x, 3) || err != nil {
+						t.Errorf("%s: got %v, %v, want %v", target.Name, got, err, recursive(x, 3))
+					}
+				}
+			})
+		}
+		group.Wait()
+	}
+}
+
+func TestCallsDoNotAllocate(t *testing.T) {
+	if raceDetector {
+		t.Skip("the race detector makes sync.Pool drop items")
+	}
+	x, y := make([]float64, 1<<16), make([]float64, 1<<16)
+	for _, target := range oracle.Targets(t) {
+		// One has temporaries that are never stored; the other has one that is.
+		allocations := testing.AllocsPerRun(20, func() {
+			_, err := temporariesOn(context.Background(), target.Device, x, y)
+			if err = errors.Join(err, carriedTemporaryOn(context.Background(), target.Device, x)); err != nil {
+				t.Fatal(err)
+			}
+		})
+		if allocations != 0 {
+			t.Errorf("%s: %v allocations for each pair of calls", target.Name, allocations)
+		}
+	}
+}
+
+func TestFallbacksCountCalls(t *testing.T) {
+	for _, target := range oracle.Targets(t) {
+		x := make([]float64, 50)
+		if _, err := chainOn(t.Context(), target.Device, x[:48], x[1:49], x[2:], 1); err != nil || target.Stats().Fallbacks != 1 {
+			t.Errorf("%s: got %v and %+v, want one fallback", target.Name, err, target.Stats())
+		}
+	}
+}
+
+func TestClosedDevice(t *testing.T) {
+	dev := oracle.Targets(t)[0].Device
+	if err := dev.Close(); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := sumOfOn(t.Context(), dev, nil); !errors.Is(err, sinter.ErrClosed) {
+		t.Errorf("got %v", err)
+	}
+}

@@ -1,0 +1,168 @@
+// Package oracle checks a twin against its plain function: the same results, the same arguments
+// afterwards, and for a panic an error with the same line and words.
+// It uses reflection because every function under test has a signature of its own.
+package oracle
+
+import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"path/filepath"
+	"reflect"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/sinter-go/sinter"
+)
+
+// A Case is a function, its twin, and what is expected of the twin.
+type Case struct {
+	Plain, Twin any
+	// Args makes the arguments; by default each is random. Label tells cases of one function apart.
+	Args  func(*Source) []any
+	Label string
+	Wild  bool
+	// Launches, unless 0, is how many a call must make.
+	Launches int64
+	// Tolerance is the relative error allowed in floats.
+	Tolerance float64
+	// Overlaps allows a fallback. Panics requires the plain function to panic at some size; without it, it must not.
+	Overlaps, Panics bool
+	// AnyFailure allows the error to be that of another iteration at the same line.
+	AnyFailure bool
+	// Sizes replaces the usual lengths.
+	Sizes []int
+}
+
+// sizes lie around each vector width, and beyond one chunk.
+var sizes = []int{0, 1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 31, 33, 64, 67, 130, 1031, 9001}
+
+// Check runs each case at each size on every target.
+func Check(t *testing.T, cases ...Case) {
+	t.Helper()
+	targets := Targets(t)
+	for _, c := range cases {
+		name := runtime.FuncForPC(reflect.ValueOf(c.Plain).Pointer()).Name()
+		t.Run(strings.TrimSpace(name[strings.LastIndex(name, ".")+1:]+" "+c.Label), func(t *testing.T) {
+			if c.Sizes == nil {
+				c.Sizes = sizes
+			}
+			panicked := false
+			for _, n := range c.Sizes {
+				want := c.runPlain(n)
+				if panicked = panicked || want.failure != nil; panicked && !c.Panics {
+					t.Fatalf("size %d: the plain function panics: %v", n, want.failure)
+				}
+				for _, target := range targets {
+					if problem := c.compare(t, target, n, want); problem != "" {
+						t.Fatalf("%s, size %d: %s", target.Name, n, problem)
+					}
+				}
+			}
+			if c.Panics && !panicked {
+				t.Error("the plain function never panics")
+			}
+		})
+	}
+}
+
+type outcome struct {
+	args, results []reflect.Value
+	failure       *sinter.PanicError
+}
+
+func (c Case) arguments(n int) []reflect.Value {
+	source := &Source{Rand: rand.New(rand.NewPCG(uint64(n), 1)), N: n, M: 1 + n*7%37, Wild: c.Wild}
+	var args []reflect.Value
+	if c.Args == nil {
+		for param := range reflect.TypeOf(c.Plain).Ins() {
+			args = append(args, source.argument(param))
+		}
+		return args
+	}
+	for _, arg := range c.Args(source) {
+		args = append(args, reflect.ValueOf(arg))
+	}
+	return args
+}
+
+func call(function any, args []reflect.Value) []reflect.Value {
+	if f := reflect.ValueOf(function); f.Type().IsVariadic() {
+		return f.CallSlice(args)
+	}
+	return reflect.ValueOf(function).Call(args)
+}
+
+func (c Case) runPlain(n int) (o outcome) {
+	o.args = c.arguments(n)
+	defer func() {
+		if value := recover(); value != nil {
+			o.failure = &sinter.PanicError{Message: fmt.Sprint(value)}
+			o.failure.File, o.failure.Line = panicSite()
+		}
+	}()
+	o.results = call(c.Plain, o.args)
+	return o
+}
+
+// panicSite returns the innermost frame of the panic under way that is in the code under test.
+func panicSite() (string, int) {
+	pcs := make([]uintptr, 64)
+	frames := runtime.CallersFrames(pcs[:runtime.Callers(3, pcs)])
+	for {
+		frame, more := frames.Next()
+		library := !strings.Contains(frame.Function, "/conformance") || strings.Contains(frame.File, "/par/")
+		if !library || !more {
+			return filepath.Base(frame.File), frame.Line
+		}
+	}
+}
+
+func (c Case) compare(t *testing.T, target Target, n int, want outcome) string {
+	args, before := c.arguments(n), target.Stats()
+	// A method's twin has its receiver first.
+	receivers := 0
+	if reflect.TypeOf(c.Twin).In(1) != reflect.TypeOf(target.Device) {
+		receivers = 1
+	}
+	device := []reflect.Value{reflect.ValueOf(t.Context()), reflect.ValueOf(target.Device)}
+	results := call(c.Twin, slices.Concat(args[:receivers], device, args[receivers:]))
+	err, _ := results[len(results)-1].Interface().(error)
+	after := target.Stats()
+
+	if after.Fallbacks != before.Fallbacks && !c.Overlaps {
+		return "fell back to plain Go"
+	}
+	if want.failure != nil {
+		return c.compareFailure(err, want.failure)
+	}
+	if err != nil && len(results) > len(want.results) {
+		return "unexpected error: " + err.Error()
+	}
+	for i, result := range want.results {
+		if d := difference(results[i], result, c.Tolerance); d != "" {
+			return fmt.Sprint("result ", i, d)
+		}
+	}
+	for i, arg := range want.args {
+		if d := difference(args[i], arg, c.Tolerance); d != "" {
+			return fmt.Sprint("argument ", i, d)
+		}
+	}
+	// At the smallest sizes, lengths that usually differ may coincide.
+	if launches := after.Launches - before.Launches; c.Launches != 0 && n > 2 && launches != c.Launches {
+		return fmt.Sprintf("%d launches, want %d", launches, c.Launches)
+	}
+	return ""
+}
+
+func (c Case) compareFailure(err error, want *sinter.PanicError) string {
+	got, ok := errors.AsType[*sinter.PanicError](err)
+	// For a negative index Go leaves out the length.
+	if ok && got.File == want.File && got.Line == want.Line && (c.AnyFailure || strings.HasPrefix(got.Message, want.Message)) {
+		return ""
+	}
+	return fmt.Sprintf("error %v, want %v", err, want)
+}
