@@ -3,6 +3,7 @@ module github.com/sinter-go/sinter
 go 1.26.0
 
 require (
+	github.com/rogpeppe/go-internal v1.16.0
 	golang.org/x/sys v0.50.0
 	golang.org/x/tools v0.53.0
 )

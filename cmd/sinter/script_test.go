@@ -1,0 +1,116 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	// The scripts build against the runtime, so a change to it must invalidate cached results.
+	_ "github.com/sinter-go/sinter/rt"
+)
+
+const modulePath = "github.com/sinter-go/sinter"
+
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"sinter": main})
+}
+
+// TestScripts runs each script in a module of its own, outside the checkout, as a user would.
+func TestScripts(t *testing.T) {
+	if testing.Short() {
+		t.Skip("the scripts build programs")
+	}
+	files, settings := userModule(t), goSettings(t)
+	testscript.Run(t, testscript.Params{
+		Dir:                 "testdata",
+		RequireExplicitExec: true,
+		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "replace": replace},
+		Condition: func(name string) (bool, error) {
+			if name != "cgo" {
+				return false, fmt.Errorf("unknown condition %q", name)
+			}
+			return settings["CGO_ENABLED"] == "1", nil
+		},
+		Setup: func(env *testscript.Env) error {
+			for name, value := range settings {
+				env.Setenv(name, value)
+			}
+			env.Setenv("GOWORK", "off")
+			// Compiling C is slow, so only the script about it turns cgo on.
+			env.Setenv("CGO_ENABLED", "0")
+			var errs []error
+			for name, text := range files {
+				errs = append(errs, os.WriteFile(filepath.Join(env.WorkDir, name), []byte(text), 0o666))
+			}
+			return errors.Join(errs...)
+		},
+	})
+}
+
+// userModule returns the go.mod and go.sum of a module that depends on this checkout.
+func userModule(t *testing.T) map[string]string {
+	checkout, err := filepath.Abs(filepath.Join("..", ".."))
+	if err != nil {
+		t.Fatal(err)
+	}
+	files := map[string]string{}
+	for _, name := range []string{"go.mod", "go.sum"} {
+		text, err := os.ReadFile(filepath.Join(checkout, name))
+		if err != nil {
+			t.Fatal(err)
+		}
+		files[name] = string(text)
+	}
+	files["go.mod"] = strings.Replace(files["go.mod"], "module "+modulePath, "module example.com/user", 1) +
+		fmt.Sprintf("\nrequire %[1]s v0.0.0\n\nreplace %[1]s => %[2]q\n\ntool %[1]s/cmd/sinter\n", modulePath, checkout)
+	return files
+}
+
+// goSettings lets the scripts, which have no home folder, share the caller's caches and toolchain.
+func goSettings(t *testing.T) (settings map[string]string) {
+	out, err := exec.Command("go", "env", "-json",
+		"CC", "CGO_ENABLED", "GOCACHE", "GOMODCACHE", "GOPATH", "GOPROXY", "GOSUMDB", "GOTOOLCHAIN").Output()
+	if err == nil {
+		err = json.Unmarshal(out, &settings)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return settings
+}
+
+// exits is exec with an exact status.
+func exits(ts *testscript.TestScript, negated bool, args []string) {
+	if negated || len(args) < 2 {
+		ts.Fatalf("usage: exits STATUS PROGRAM [ARGS...]")
+	}
+	status, err := 0, ts.Exec(args[1], args[2:]...)
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		status = exit.ExitCode()
+	} else {
+		ts.Check(err)
+	}
+	if strconv.Itoa(status) != args[0] {
+		ts.Fatalf("exit status %d, want %s", status, args[0])
+	}
+}
+
+// replace edits a file as its author would.
+func replace(ts *testscript.TestScript, negated bool, args []string) {
+	if negated || len(args) != 3 {
+		ts.Fatalf("usage: replace FILE OLD NEW")
+	}
+	text := ts.ReadFile(args[0])
+	if !strings.Contains(text, args[1]) {
+		ts.Fatalf("%s does not contain %q", args[0], args[1])
+	}
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(strings.ReplaceAll(text, args[1], args[2])), 0o666))
+}
