@@ -239,3 +239,29 @@ func resliced(x, y []float64) float64 {
 	}
 	return dot(y, x)
 }
+
+//sinter:compile
+func halves(x []float64, t *summary) {
+	low, high := x[:len(x)/2], x[len(x)/2:]
+	for i := range par.N(len(low)) {
+		low[i] = high[i] + t.moment[i%3]
+		t.sum -= t.least
+	}
+}
+
+// divideByElement breaks its promise if k is in the range.
+//
+//sinter:compile
+func divideByElement(x []float64, from, k int) {
+	for i := range par.Range(from, len(x)) {
+		x[i] /= x[k]
+	}
+}
+
+//sinter:compile
+func countingSort(order, next []int, keys []uint8) {
+	for i := range par.N(len(keys)) {
+		order[next[keys[i]%2]] = i
+		next[keys[i]%2]++
+	}
+}

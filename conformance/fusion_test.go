@@ -85,3 +85,18 @@ func TestOverlappingArguments(t *testing.T) {
 		}},
 	}...)
 }
+
+func TestOrderThatOnlyRunTimeShows(t *testing.T) {
+	oracle.Check(t, []oracle.Case{
+		{Plain: halves, Twin: halvesOn, Launches: 1},
+		{Plain: divideByElement, Twin: divideByElementOn, Label: "outside", Args: func(s *oracle.Source) []any {
+			return []any{floats(s), s.N/3 + 1, s.N / 3}
+		}},
+		{Plain: divideByElement, Twin: divideByElementOn, Label: "inside", Overlaps: true, Args: func(s *oracle.Source) []any {
+			return []any{floats(s), 0, s.N / 3}
+		}},
+		{Plain: countingSort, Twin: countingSortOn, Args: func(s *oracle.Source) []any {
+			return []any{make([]int, 2*s.N), []int{0, s.N}, oracle.Make[[]uint8](s)}
+		}},
+	}...)
+}

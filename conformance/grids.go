@@ -153,3 +153,27 @@ func slicesInStructs(cells []cell) {
 		}
 	}
 }
+
+// rearranged makes two rows one between launches, in each way that it can.
+//
+//sinter:compile
+func rearranged(a [][]float64, way int) {
+	for step := range 3 {
+		for i := range par.Range(1, len(a)) {
+			for j := range par.Range(1, len(a[i])) {
+				a[i][j] = a[i][j]/2 + a[i][0] + float64(i)
+			}
+		}
+		switch last := len(a) - 1; {
+		case step != 1 || last < 2:
+		case way == 0:
+			a[last] = a[1]
+		case way == 1:
+			copy(a[last:], a[1:2])
+		default:
+			for i := range par.Range(2, len(a)) {
+				a[i] = a[1]
+			}
+		}
+	}
+}

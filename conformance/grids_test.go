@@ -2,6 +2,7 @@ package conformance
 
 import (
 	"github.com/sinter-go/sinter"
+	"slices"
 	"testing"
 
 	"github.com/sinter-go/sinter/conformance/oracle"
@@ -57,4 +58,17 @@ func TestRowsAnywhere(t *testing.T) {
 			return []any{a, grid(s)}
 		}},
 	)
+}
+
+func TestRowsRearrangedBetweenLaunches(t *testing.T) {
+	for _, target := range oracle.Targets(t) {
+		for way := range 3 {
+			got, want, before := sinter.Make2[float64](40, 9), sinter.Make2[float64](40, 9), target.Stats().Fallbacks
+			rearranged(want, way)
+			err := rearrangedOn(t.Context(), target.Device, got, way)
+			if err != nil || !slices.EqualFunc(got, want, slices.Equal) || target.Stats().Fallbacks != before+1 {
+				t.Errorf("%s, way %d: got %v and %+v", target.Name, way, err, target.Stats())
+			}
+		}
+	}
 }

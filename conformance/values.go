@@ -203,6 +203,9 @@ func globalsAndStrings(out []byte, x []float64) {
 	for i := range par.N(len(out)) {
 		out[i] = alphabet[out[i]%4] + digits[2:][i%8]
 		x[i] *= gravity
+		if alphabet[:1+i%3] == "AC" {
+			x[i]++
+		}
 	}
 }
 

@@ -103,6 +103,10 @@ func (c *Call) run() {
 	}
 }
 
+// Rearranged says that slices or pointers in memory may have changed since the last launch.
+// Host code calls it on entry, and wherever that can happen.
+func (c *Call) Rearranged() { c.runner.Rearranged() }
+
 // RanSerially records that a loop gave up its launch and ran in plain Go's order.
 func (c *Call) RanSerially() {
 	if !c.fellBack {

@@ -99,3 +99,25 @@ func (s *Source) fill(v reflect.Value, length int) {
 func settable(v reflect.Value) reflect.Value {
 	return reflect.NewAt(v.Type(), v.Addr().UnsafePointer()).Elem()
 }
+
+// SharingArguments makes random arguments for a function, in which a slice is often the one before
+// it of the same type, or that one shifted by an element.
+func SharingArguments(function any) func(*Source) []any {
+	return func(s *Source) (args []any) {
+		longer := *s
+		longer.N++
+		var backing reflect.Value
+		for param := range reflect.TypeOf(function).Ins() {
+			if param.Kind() != reflect.Slice {
+				args = append(args, s.argument(param).Interface())
+				continue
+			}
+			if !backing.IsValid() || backing.Type() != param || s.IntN(3) == 0 {
+				backing = longer.argument(param)
+			}
+			start := s.IntN(3) / 2
+			args = append(args, backing.Slice(start, start+s.N).Interface())
+		}
+		return args
+	}
+}

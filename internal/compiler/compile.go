@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"path"
+	"strings"
 
 	"golang.org/x/tools/go/packages"
 
@@ -61,7 +62,9 @@ func (p *Package) files() (map[string][]byte, error) {
 	if p.Empty() {
 		return files, nil
 	}
-	header := func(constraint string) string { return generatedLine + "\n//go:build " + constraint + "\n" }
+	header := func(constraint string) string {
+		return generatedLine + "\n//go:build " + strings.TrimSuffix("!"+front.GeneratorTag+" && "+constraint, " && ") + "\n"
+	}
 	host := gocode.Emit(p.program)
 	if len(host.Native) > 0 {
 		// C has one name space for the whole program.
@@ -71,7 +74,7 @@ func (p *Package) files() (map[string][]byte, error) {
 		files[noCgoFile] = fmt.Appendf(nil, noCgoSource, header("!("+nativeBuilds+")"), nativePackage)
 	}
 	var err error
-	files[goFile], err = host.Source(header("!"+front.GeneratorTag), p.source.Name, path.Join(p.source.PkgPath, nativePackage))
+	files[goFile], err = host.Source(header(""), p.source.Name, path.Join(p.source.PkgPath, nativePackage))
 	return files, err
 }
 

@@ -194,3 +194,26 @@ func withinReach(gap, coef Poly, b *ir.Builder, loop *ir.Loop) bool {
 	reach := max(distance, -distance)
 	return gap.Equal(coef.times(Constant(distance))) && (fixed && reach < trips || !fixed && reach <= nearby)
 }
+
+// Sweeps handles a write that moves along an array one element at a time, and a read of a fixed
+// element of it, as in x[i] /= x[k]. It returns which iteration, counted from 0, writes that element.
+func (n *Nest) Sweeps(write, read *Access, loop *ir.Loop) (iteration Poly, ok bool) {
+	if !write.Write || read.Write || write.Base == nil || write.Base != read.Base || !write.Always || !read.Always ||
+		write.Blurred || len(write.Steps) != len(read.Steps) || n.ScopeOf(loop).Varies(read.Addr) {
+		return nil, false
+	}
+	for k, p := range write.Steps {
+		q := read.Steps[k]
+		coef, rest, affine := p.Index.Split(loop.Index)
+		switch {
+		case p.Kind != q.Kind || p.Of != q.Of || p.Field != q.Field:
+			return nil, false
+		case p.Index.Equal(q.Index):
+		case ok || !affine || !coef.Equal(Constant(1)) || rest.Any(n.ScopeOf(loop).Varies):
+			return nil, false
+		default:
+			iteration, ok = q.Index.Minus(rest).Minus(PolyOf(n.b, loop.Lo)), true
+		}
+	}
+	return iteration, ok
+}

@@ -70,8 +70,10 @@ func (l *lowerer) equal(pos token.Pos, x, y ref) *ir.Value {
 		return l.Bool(false)
 	case isNil(y.typ):
 		return l.Not(l.NotNil(l.leaves(pos, x)[0]))
+	case l.parDepth > 0 && isBasic(x.typ, types.IsString) && isBasic(y.typ, types.IsString):
+		return l.equalStrings(pos, l.arrayOf(pos, x), l.arrayOf(pos, y))
 	case !comparesByScalars(x.typ) || !comparesByScalars(y.typ):
-		code := l.hostCode(pos, "a comparison of strings or interfaces")
+		code := l.hostCode(pos, "a comparison of interfaces, or of structs with strings or blank fields,")
 		code.value(x)
 		code.text(" == ")
 		code.value(y)
@@ -82,6 +84,17 @@ func (l *lowerer) equal(pos token.Pos, x, y ref) *ir.Value {
 		same = l.Binary(ir.OpAnd, same, l.Binary(ir.OpEq, leaf, others[i]))
 	}
 	return same
+}
+
+func (l *lowerer) equalStrings(pos token.Pos, x, y array) *ir.Value {
+	return l.shortCircuit(pos, token.LAND, l.Binary(ir.OpEq, x.len, y.len), func() *ir.Value {
+		same := l.newVariable(pos, types.Typ[types.Bool], "")
+		l.store(pos, same, scalars(same.typ, l.Bool(true)))
+		l.count(pos, x.len, func(i *ir.Value) {
+			l.store(pos, same, scalars(same.typ, l.All(l.leaves(pos, same)[0], l.equal(pos, l.element(x, i), l.element(y, i)))))
+		})
+		return l.leaves(pos, same)[0]
+	})
 }
 
 func comparesByScalars(t types.Type) bool {

@@ -63,7 +63,7 @@ func (l *lowerer) leaves(pos token.Pos, r ref) []*ir.Value {
 	}
 	var leaves []*ir.Value
 	l.eachLeaf(l.layout(r.typ), r.addr, func(t *ir.Type, addr *ir.Value) {
-		load := &ir.Load{Result: l.Result(t), Addr: addr, Pos: pos}
+		load := &ir.Load{Result: l.Result(t), Addr: addr, Pos: l.userPos(pos)}
 		l.emit(load)
 		leaves = append(leaves, load.Result)
 	})
@@ -90,7 +90,7 @@ func (l *lowerer) store(pos token.Pos, dst, src ref) {
 	}
 	leaves := l.leaves(pos, src)
 	l.eachLeaf(l.layout(dst.typ), dst.addr, func(_ *ir.Type, addr *ir.Value) {
-		l.emit(&ir.Store{Addr: addr, Value: leaves[0], Pos: pos})
+		l.emit(&ir.Store{Addr: addr, Value: leaves[0], Pos: l.userPos(pos)})
 		leaves = leaves[1:]
 	})
 }

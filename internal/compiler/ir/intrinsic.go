@@ -36,6 +36,8 @@ var Intrinsics = map[string]Intrinsic{
 	"Expm1": {"math", "expm1", false},
 	"Gamma": {"math", "tgamma", false},
 	"Hypot": {"math", "hypot", false},
+	"J0":    {"math", "j0", false},
+	"J1":    {"math", "j1", false},
 	"Log":   {"math", "log", false},
 	"Log1p": {"math", "log1p", false},
 	"Pow":   {"math", "pow", false},
@@ -43,6 +45,8 @@ var Intrinsics = map[string]Intrinsic{
 	"Sinh":  {"math", "sinh", false},
 	"Tan":   {"math", "tan", false},
 	"Tanh":  {"math", "tanh", false},
+	"Y0":    {"math", "y0", false},
+	"Y1":    {"math", "y1", false},
 
 	"Len64":           {"math/bits", "len64", true},
 	"TrailingZeros64": {"math/bits", "trailing_zeros64", true},

@@ -28,6 +28,7 @@ func (u *unit) bindLaunch(launch *ir.Launch, hopeful bool) {
 		launch.Guard, launch.Fallback, launch.Serial = u.All(launch.Guard, apart), ir.Block{cautious}, false
 	}
 
+	launch.Guard = u.All(launch.Guard, u.missesFixedReads(nest))
 	var untraced *analysis.Access
 	if launch.Views, untraced = nest.Views(); untraced != nil {
 		launch.Ordered = "the pointer used at " + u.report.Place(positionOf(untraced.Stmt)) + " may lead to memory that the loop writes"
@@ -42,6 +43,21 @@ func (u *unit) bindLaunch(launch *ir.Launch, hopeful bool) {
 		launch.Notes = append(launch.Notes, "runs in order on one thread: "+launch.Ordered)
 	}
 	launch.Cost, launch.Irregular = analysis.NestOf(u.Builder, loop).Cost(innermost.Body)
+}
+
+// missesFixedReads returns the condition that no iteration writes an element which all of them read.
+// That is the commonest broken promise, and plain Go's answer then costs only a comparison.
+func (u *unit) missesFixedReads(nest *analysis.Nest) *ir.Value {
+	cond, loop := u.Bool(true), nest.Loop
+	for _, write := range nest.Accesses {
+		for _, read := range nest.Accesses {
+			if at, ok := nest.Sweeps(write, read, loop); ok {
+				inside := u.Binary(ir.OpBelow, at.Value(u.Builder), u.Sub(loop.Hi, loop.Lo))
+				cond = u.All(cond, u.Or(u.Binary(ir.OpLe, loop.Hi, loop.Lo), u.Not(inside)))
+			}
+		}
+	}
+	return cond
 }
 
 // chooseAxes numbers the loops that form the box, and returns the last. An inner loop is an axis if its bounds

@@ -92,6 +92,10 @@ func (u *unit) refuseCollisions(nest *analysis.Nest, loop *ir.Loop) {
 	inside := accessesIn(nest, loop)
 	for _, write := range inside {
 		for _, other := range inside {
+			if at, ok := nest.Sweeps(write, other, loop); ok && len(at) == 0 {
+				u.refuse(write.Stmt, loop, "the first iteration writes the element that all read at "+u.report.Place(positionOf(other.Stmt)),
+					"read it into a variable before the loop")
+			}
 			if !write.Write || commute(write.Stmt, other.Stmt, nest.ScopeOf(loop)) || !nest.Collide(write, other, loop) {
 				continue
 			}

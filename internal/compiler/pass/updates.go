@@ -119,12 +119,14 @@ func (u *unit) settleUpdates(launch *ir.Launch, nest *analysis.Nest, hopeful boo
 		}
 		owned := u.ownership(nest, s, isParallel)
 		exclusive[s] = owned.IsTrue() || hopeful && !owned.IsFalse()
+		if place, _ := ir.Writes(s); !exclusive[s] && isRead(nest, place.Addr) {
+			launch.Ordered = "the element updated at " + u.report.Place(positionOf(s)) + " is also read, and iterations may share it"
+		}
 		if exclusive[s] || u.ownership(nest, s, isAxis).IsTrue() {
 			continue
 		}
 		if update, ok := s.(*ir.Update); ok && update.Op != ir.OpAssign {
 			update.Atomic = true
-			launch.Notes = append(launch.Notes, "the update at "+u.report.Place(update.Pos)+" is atomic, because iterations may share its element")
 		} else {
 			launch.Ordered = "iterations may share the element compared at " + u.report.Place(positionOf(s))
 		}
@@ -138,11 +140,17 @@ func (u *unit) settleUpdates(launch *ir.Launch, nest *analysis.Nest, hopeful boo
 		if !ok || update.Op == ir.OpAssign {
 			return ir.Block{s}
 		}
-		update.Atomic = update.Atomic && launch.Ordered == ""
+		if update.Atomic = update.Atomic && launch.Ordered == ""; update.Atomic {
+			launch.Notes = append(launch.Notes, "the update at "+u.report.Place(update.Pos)+" is atomic, because iterations may share its element")
+		}
 		if !exclusive[s] {
 			return ir.Block{s}
 		}
 		read, old := u.read(update.Place, update.Value.Type)
 		return ir.Block{read, &ir.Store{Addr: update.Addr, Value: u.Binary(update.Op, old, update.Value), Pos: update.Pos}}
 	})
+}
+
+func isRead(nest *analysis.Nest, addr *ir.Value) bool {
+	return slices.ContainsFunc(nest.Accesses, func(a *analysis.Access) bool { return !a.Write && a.Addr == addr })
 }

@@ -51,6 +51,9 @@ func (r *Runner) Detach() {
 // Overlaps reports whether the launch's arrays share memory in a way that its kernel does not allow.
 func (r *Runner) Overlaps() bool { return r.overlap.Overlaps(&r.Launch) }
 
+// Rearranged says that slices or pointers in memory may have changed since the last launch.
+func (r *Runner) Rearranged() { r.overlap.Rearranged() }
+
 // Run runs the launch to its end and fills in its results, unless it returns a fault.
 func (r *Runner) Run() *launch.Fault {
 	l := &r.Launch

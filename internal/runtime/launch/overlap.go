@@ -14,18 +14,42 @@ type OverlapTest struct {
 	// Scattered rows must be sorted, which can cost more than the kernel, so each kernel's
 	// last few harmless arrangements are remembered.
 	cleared map[*Kernel]*arrangements
+	era     uint64
 }
 
 type arrangements struct {
-	recent [4][]span
+	recent [4]arrangement
 	next   int
 }
+
+// An arrangement is the spans of some views. They still are while the test's era is the same.
+type arrangement struct {
+	spans []span
+	views []viewAddress
+	era   uint64
+	bytes uint64
+}
+
+// A viewAddress is a View that does not keep its memory alive.
+type viewAddress struct {
+	base   uintptr
+	lo, hi int
+}
+
+func (a viewAddress) is(v View) bool { return a == viewAddress{uintptr(v.Base), v.Lo, v.Hi} }
+
+// Rearranged says that slices or pointers in memory may have changed, so that rows must be followed again.
+func (o *OverlapTest) Rearranged() { o.era++ }
 
 // fewSpans is the most spans that are compared in pairs.
 const fewSpans = 24
 
 // Overlaps reports whether l's written views share memory with its other views, or with themselves.
 func (o *OverlapTest) Overlaps(l *Launch) bool {
+	nested := slices.ContainsFunc(l.Kernel.Views, func(shape ViewShape) bool { return len(shape.Hops) > 0 })
+	if nested && o.stillClear(l) {
+		return false
+	}
 	o.spans = o.spans[:0]
 	for i, v := range l.Views {
 		if shape := &l.Kernel.Views[i]; v.Base != nil && v.Lo < v.Hi {
@@ -37,7 +61,7 @@ func (o *OverlapTest) Overlaps(l *Launch) bool {
 	for _, s := range o.spans {
 		l.Bytes += uint64(s.hi - s.lo)
 	}
-	if len(o.spans) > fewSpans {
+	if nested || len(o.spans) > fewSpans {
 		return o.scatteredOverlap(l)
 	}
 	for i, a := range o.spans {
@@ -63,18 +87,33 @@ func (o *OverlapTest) scatteredOverlap(l *Launch) bool {
 		o.spans = append(o.spans, span{lo: uintptr(v.Base), view: i})
 	}
 	known := o.arrangementsOf(l.Kernel)
-	for _, spans := range known.recent {
-		if slices.Equal(spans, o.spans) {
-			return false
+	at := slices.IndexFunc(known.recent[:], func(a arrangement) bool { return slices.Equal(a.spans, o.spans) })
+	if at < 0 {
+		at = known.next
+		slot := &known.recent[at]
+		slot.spans, slot.views = append(slot.spans[:0], o.spans...), slot.views[:0]
+		if o.sweep(l, o.spans[:footprints]) {
+			slot.spans = slot.spans[:0]
+			return true
+		}
+		known.next = (at + 1) % len(known.recent)
+	}
+	slot := &known.recent[at]
+	slot.views, slot.era, slot.bytes = slot.views[:0], o.era, l.Bytes
+	for _, v := range l.Views {
+		slot.views = append(slot.views, viewAddress{uintptr(v.Base), v.Lo, v.Hi})
+	}
+	return false
+}
+
+func (o *OverlapTest) stillClear(l *Launch) bool {
+	known := o.arrangementsOf(l.Kernel)
+	for i := range known.recent {
+		if a := &known.recent[i]; a.era == o.era && slices.EqualFunc(a.views, l.Views, viewAddress.is) {
+			l.Bytes = a.bytes
+			return true
 		}
 	}
-	slot := &known.recent[known.next]
-	*slot = append((*slot)[:0], o.spans...)
-	if o.sweep(l, o.spans[:footprints]) {
-		*slot = (*slot)[:0]
-		return true
-	}
-	known.next = (known.next + 1) % len(known.recent)
 	return false
 }
 

@@ -213,6 +213,7 @@ func TestRememberedArrangementsNeverHideAnOverlap(t *testing.T) {
 			kernels[written] = l.Kernel
 		}
 		l.Kernel = kernels[written]
+		test.Rearranged()
 		if want, _ := oracle(arrays); test.Overlaps(l) != want {
 			t.Fatalf("trial %d: overlap %t, want %t", trial, !want, want)
 		}
@@ -226,5 +227,23 @@ func TestRepeatedLaunchAllocatesNothing(t *testing.T) {
 	var test OverlapTest
 	if allocations := testing.AllocsPerRun(10, func() { test.Overlaps(l) }); allocations != 0 {
 		t.Errorf("%v allocations per launch", allocations)
+	}
+}
+
+func TestRowsAreFollowedAgainOnlyAfterRearranging(t *testing.T) {
+	rows := scatteredRows(100)
+	a := nested(rows, 0, 100)
+	a.shape.Written = true
+	l := launchOf(a)
+	var test OverlapTest
+	if test.Overlaps(l) {
+		t.Fatal("distinct rows overlap")
+	}
+	rows[7] = rows[3]
+	if test.Overlaps(l) {
+		t.Error("the rows were followed again without being declared rearranged")
+	}
+	if test.Rearranged(); !test.Overlaps(l) {
+		t.Error("a repeated row went unnoticed")
 	}
 }

@@ -20,11 +20,22 @@
 #ifdef __x86_64__
 #include <immintrin.h>
 #define TARGET_avx2 __attribute__((target("avx2,fma,bmi,bmi2")))
-#ifndef TARGET_avx512
+#ifdef SINTER_EMULATE
+#include <sinter_avx512.h>
+#else
 #define TARGET_avx512 __attribute__((target("avx2,fma,bmi,bmi2,avx512f,avx512dq,avx512bw,avx512vl")))
 #endif
 #endif
 #define TARGET_baseline
+
+/* Hides where a mask came from. GCC 12 can crash on merging a comparison that the processor lacks into its uses. */
+#if defined(__x86_64__) && !defined(__clang__) && !defined(SINTER_EMULATE)
+#define OPAQUE(T, mask) __extension__({ T m_ = (mask); __asm__("" : "+v"(m_)); m_; })
+#elif defined(SINTER_EMULATE)
+#define OPAQUE(T, mask) __extension__({ T m_ = (mask); __asm__("" : "+m"(m_)); m_; })
+#else
+#define OPAQUE(T, mask) (mask)
+#endif
 
 #define KERNEL static __attribute__((aligned(64))) void
 #define INLINE static inline __attribute__((always_inline, unused))

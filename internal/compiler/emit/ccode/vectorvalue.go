@@ -130,7 +130,11 @@ func (v *vectoriser) blend(t *ir.Type, mask, a, b string) string {
 
 func (v *vectoriser) compare(t *ir.Type, x, operator, y string) string {
 	bits := signed(v.laneType(t).Size)
-	return v.resize(cast(v.vectorType(bits), "("+x+" "+operator+" "+y+")"), bits, signed(v.laneSize))
+	mask := v.resize(cast(v.vectorType(bits), "("+x+" "+operator+" "+y+")"), bits, signed(v.laneSize))
+	if v.set == baseline || bits.Size != v.laneSize {
+		return call("OPAQUE", v.vectorType(ir.Bool), mask)
+	}
+	return mask
 }
 
 // vectorOperation spells x on whole vectors, or returns "" if it must be done lane by lane.

@@ -2,6 +2,7 @@ package gocode
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/sinter-go/sinter/internal/compiler/emit"
 	"github.com/sinter-go/sinter/internal/compiler/ir"
@@ -26,6 +27,7 @@ func (f *File) hostFunction(fn *ir.Func) string {
 				p.Line("var %[1]s %[2]s\ndefer _call.Return(&%[1]s)", p.scratch[alloc], p.rt("Scratch"))
 			}
 		}
+		p.rearranged()
 		p.block(fn.Body)
 		if !endsForGood(fn.Body) {
 			p.Line("return")
@@ -41,6 +43,19 @@ func endsForGood(block ir.Block) bool {
 	}
 	loop, ok := block[len(block)-1].(*ir.Loop)
 	return ok && loop.Hi == nil
+}
+
+// rearranges reports whether s writes a pointer, or a slice's length or capacity, to memory.
+func rearranges(s ir.Stmt) bool {
+	place, value := ir.Writes(s)
+	return place.Addr != nil && (value.Type == ir.Pointer || place.Addr.Op == ir.OpField && place.Addr.Mem == ir.SliceHeader)
+}
+
+// rearranged tells the runtime to follow the rows of nested arrays afresh.
+func (p *printer) rearranged() {
+	if !p.inKernel {
+		p.Line("_call.Rearranged()")
+	}
 }
 
 func (p *printer) verbatim(s *ir.Go) {
@@ -63,10 +78,16 @@ func (p *printer) verbatim(s *ir.Go) {
 		if part.Body != nil {
 			p.Line("%s", text)
 			text = ""
-			p.Scoped(p.nested(*part.Body))
+			p.Scoped(func() {
+				p.rearranged()
+				p.block(*part.Body)
+			})
 		}
 	}
 	p.Line("%s", text)
+	if s.Callee != "panic" {
+		p.rearranged()
+	}
 }
 
 func (p *printer) launch(s *ir.Launch) {
@@ -81,6 +102,9 @@ func (p *printer) launch(s *ir.Launch) {
 			}
 			data := p.prepare(k)
 			p.Braces(fmt.Sprintf("if %[1]s = _call.Run(); %[1]s", ran), func() {
+				if slices.ContainsFunc(slices.Collect(ir.Walk(k.Loop)), rearranges) {
+					p.rearranged()
+				}
 				p.applyResults(k, data+".Results")
 				p.block(s.Body[i+1:])
 			})

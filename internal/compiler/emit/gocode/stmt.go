@@ -44,6 +44,9 @@ func (p *printer) declare(v *ir.Var, start *ir.Value) {
 }
 
 func (p *printer) stmt(s ir.Stmt) {
+	if rearranges(s) {
+		p.rearranged()
+	}
 	switch s := s.(type) {
 	case *ir.Decl:
 		p.declare(s.Var, p.Zero(s.Var.Type))
@@ -75,6 +78,10 @@ func (p *printer) stmt(s ir.Stmt) {
 		p.labels[s.Label] = p.NewName()
 		p.Braces("", p.nested(s.Body))
 		p.Line("%s:\n;", p.labels[s.Label])
+		if ir.Has[*ir.Go](s) {
+			// A break out of an iterator's loop lets the iterator finish.
+			p.rearranged()
+		}
 	case *ir.Break:
 		p.Line("goto %s", p.labels[s.Label])
 	case *ir.Loop:

@@ -1,10 +1,6 @@
 /* Stand-ins for the AVX-512 intrinsics that kernels use, so that the 512-bit code can be run on a
    processor with only AVX2. The C compiler splits the vector arithmetic itself.
-   Tests build with -include of this file and the sinter_emulate tag. */
-#if defined(__x86_64__) && !defined(__ASSEMBLER__)
-#include <immintrin.h>
-#include <stdlib.h>
-
+   Kernels include it when built with -DSINTER_EMULATE; the sinter_emulate tag lets them run. */
 #define TARGET_avx512 __attribute__((target("avx2,fma,bmi,bmi2")))
 
 #define LANES_OF(T, bytes) T __attribute__((vector_size(bytes)))
@@ -40,4 +36,3 @@
 
 /* The real instruction faults on an address that is not aligned. */
 #define _mm512_stream_si512(p, x) ((unsigned long)(p) % 64 ? abort() : (void)(*(p) = (x)))
-#endif

@@ -1,0 +1,9 @@
+version: "2"
+linters:
+  enable:
+    - errorlint
+    - misspell
+    - unconvert
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

@@ -1,0 +1,89 @@
+package plans
+
+import (
+	"math"
+
+	"github.com/sinter-go/sinter/par"
+)
+
+//sinter:compile
+func nested(a, b [][][]float64, n, m, p int) { // want: 1 | 3-d | lanes run along the inner loop at lanes.go:13 (2 loops fused) | !stays in the loop
+	for i := range par.N(n) {
+		for j := range par.N(m) {
+			for k := range par.N(p) {
+				a[i][j][k] = 1
+			}
+		}
+	}
+	for i := range par.N(n) {
+		for j := range par.N(m) {
+			for k := range par.N(p) {
+				b[i][j][k] = a[i][j][k]
+			}
+		}
+	}
+}
+
+//sinter:compile
+func plainInnerLoop(a, b []float64, n int) { // want: 1 | 2-d | lanes run along the inner loop
+	for i := range par.Range(1, n-1) {
+		for j := 1; j < n-1; j++ {
+			b[i*n+j] = a[i*n+j-1] + a[(i+1)*n+j]
+		}
+	}
+}
+
+//sinter:compile
+func recurrence(a [][]float64) { // want: 1 | !lanes run along the inner loop
+	for i := range par.N(len(a)) {
+		for j := 1; j < len(a[i]); j++ {
+			a[i][j] += a[i][j-1]
+		}
+	}
+}
+
+//sinter:compile
+func singles(x []float32) { // want: 1 | 16 avx512, 8 avx2, 4 baseline
+	for i := range par.N(len(x)) {
+		if x[i] > 0 {
+			x[i] = float32(math.Sqrt(float64(x[i])))
+		}
+	}
+}
+
+//sinter:compile
+func gather(y, x []float64, at []int32) { // want: 1 | the check at lanes.go:57 stays in the loop | math.Exp is computed one lane at a time
+	for i := range par.N(len(y)) {
+		y[i] = math.Exp(x[at[i]])
+	}
+}
+
+//sinter:compile
+func ownRows(c []float64, n int) { // want: 1 | !atomic
+	for i := range par.N(n) {
+		for j := range i + 1 {
+			c[i*n+j] += 1
+		}
+	}
+}
+
+//sinter:compile
+func sharedBins(h, k []int) { // want: 1 | is atomic
+	for i := range par.N(len(k)) {
+		h[k[i]]++
+	}
+}
+
+//sinter:compile
+func storesSlices(rows [][]int, flat []int) { // want: 1 | runs as generated Go
+	for i := range par.N(len(rows)) {
+		rows[i] = flat[i:]
+	}
+}
+
+//sinter:compile
+func noParLoop(x []float64) { // want: 0 | no par loop
+	for i := range x {
+		x[i] = 0
+	}
+}

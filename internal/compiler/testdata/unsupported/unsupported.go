@@ -1,0 +1,85 @@
+package unsupported
+
+import (
+	"fmt"
+
+	"github.com/sinter-go/sinter/par"
+)
+
+func note(log []int, i int) []int {
+	return append(log, i) // refused: append cannot be used inside a par loop | par.Scan
+}
+
+func factorial(n int) int {
+	if n < 2 {
+		return 1
+	}
+	return n * factorial(n-1) // refused: recursion
+}
+
+//sinter:compile
+func everything(x []int, m map[int]int, c chan int, f func(int) int, s fmt.Stringer, text string) int {
+outer:
+	for range 3 {
+		for i := range par.N(len(x)) {
+			x[i] = m[i]            // refused: a map
+			m[i]++                 // refused: a map
+			c <- i                 // refused: a channel
+			x[i] = f(i)            // refused: not known at compile time
+			x[i] = len(s.String()) // refused: not known at compile time
+			fmt.Println(i)         // refused: fmt.Println cannot be called
+			x[i] = len(text + "!") // refused: an operation on strings
+			x[i] = len(note(nil, i))
+			x[i] = factorial(i)
+			defer func() {}() // refused: defer
+			if x[i] == 1 {
+				break // refused: break would leave a par loop
+			}
+			if x[i] == 2 {
+				continue outer // refused: continue would leave a par loop
+			}
+			if x[i] == 3 {
+				return i // refused: return would leave a par loop
+			}
+		}
+	}
+	return 0
+}
+
+func zero(x []int) {
+	for i := range par.N(len(x)) {
+		x[i] = 0
+	}
+}
+
+//sinter:compile
+func hidden(x []int, run func(func([]int))) {
+	run(zero)           // refused: would run serially
+	go zero(x)          // refused: would run serially
+	indices := par.N(3) // refused: would run serially
+	for range indices {
+	}
+}
+
+//sinter:compile
+func generic[T any](x []T) {} // refused: a generic function cannot have a twin
+
+//sinter:compile
+func taken() {}
+
+func takenOn() {} // refused: the name of taken's twin
+
+//sinter:compile
+func illTyped(x []int) {
+	x[0] = "zero" // refused: cannot use
+}
+
+//sinter:compile fast // refused: unknown option
+func badOption() {}
+
+//sinter:compiled // refused: is not a directive
+func misspelt() {}
+
+//sinter:compile // refused: marks no function
+
+func detached() {}
