@@ -3,7 +3,6 @@ linters:
   enable:
     - errorlint
     - misspell
-    - unconvert
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0

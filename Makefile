@@ -7,9 +7,10 @@ PROGRAMS ?= 12
 
 .PHONY: test gen test-platforms lint bench
 
+# Vetting is left to lint, because random programs may well say something twice.
 test: gen
-	go test $(PACKAGES)
-	CGO_ENABLED=0 go test ./conformance/... ./examples/...
+	go test -vet=off $(PACKAGES)
+	CGO_ENABLED=0 go test -vet=off ./conformance/... ./examples/...
 	@if $(SINTER) devices | grep -q 'avx2 SIMD'; then \
 		echo "this processor has no AVX-512: running that code with stand-ins for its intrinsics"; \
 		CGO_CFLAGS="-O2 -DSINTER_EMULATE -I$(CURDIR)/conformance/testdata" go test -tags sinter_emulate ./conformance; \

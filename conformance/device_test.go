@@ -39,7 +39,7 @@ func TestSameBitsForAnyThreadsAndAlignment(t *testing.T) {
 
 func TestCancellation(t *testing.T) {
 	for _, target := range oracle.Targets(t) {
-		for _, endless := range []func(context.Context, *sinter.Device, []float64) error{foreverOn, foreverInsideOn} {
+		for _, endless := range []func(context.Context, *sinter.Device, []float64) error{ForeverOn, ForeverInsideOn} {
 			for _, n := range []int{1, 100} {
 				ctx, cancel := context.WithTimeout(t.Context(), 2*time.Millisecond)
 				if err := endless(ctx, target.Device, make([]float64, n)); !errors.Is(err, context.DeadlineExceeded) {

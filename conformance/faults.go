@@ -118,5 +118,5 @@ func faultInPlainCall(x []float64) float64 { return dot(x, x) + lastOf(x) }
 //sinter:compile
 func faultInHostCode(x []float64) {
 	var counts map[int]float64
-	counts[0] = dot(x, x)
+	counts[0] = dot(x, x) //nolint:staticcheck // The fault is the point.
 }

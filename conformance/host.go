@@ -118,7 +118,8 @@ func hostConstructs(x []float64, options ...int) string {
 		entries[2].value += float64(f()) + dot(x, x)
 	}
 	var text strings.Builder
-	text.WriteString(fmt.Sprint(entries))
+	_, _ = fmt.Fprint(&text, entries)
+	text.WriteByte('.')
 	return text.String()
 }
 
@@ -131,15 +132,17 @@ func library(k []int, values []float64) int {
 	return par.Scan(k, k)
 }
 
+// Forever ends only by cancellation, as does ForeverInside.
+//
 //sinter:compile
-func forever(x []float64) {
+func Forever(x []float64) {
 	for {
 		axpy(x, 0, x)
 	}
 }
 
 //sinter:compile
-func foreverInside(x []float64) {
+func ForeverInside(x []float64) {
 	for i := range par.N(len(x)) {
 		v := x[i]
 		for v < 100 {

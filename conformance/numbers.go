@@ -51,7 +51,7 @@ func floatOperations[T ~float32 | ~float64](out []results[T], x, y []T) {
 		r[8], r[9] = T(math.Sqrt(float64(a))), T(math.Abs(float64(a)))
 		r[10], r[11] = T(math.Floor(float64(a))), T(math.Ceil(float64(a)))
 		r[12], r[13] = T(math.Trunc(float64(a))), T(math.RoundToEven(float64(a)))
-		if !(a < b) {
+		if !(a < b) { //nolint:staticcheck // With NaN this is not a >= b.
 			r[14] = a / 8
 		}
 		if a != b || a >= 0 {
@@ -106,7 +106,7 @@ func transcendental(out []results[float64], x []float64) {
 	for i := range par.N(len(x)) {
 		a, r := x[i], &out[i]
 		r[0], r[1], r[2], r[3] = math.Exp(a), math.Log(a), math.Sin(a), math.Cos(a)
-		r[4], r[5], r[6], r[7] = math.Pow(a, 2), math.Pow(1.5, a), math.Atan2(a, 0.3), math.Hypot(a, 2)
+		r[4], r[5], r[6], r[7] = math.Pow(a, 2), math.Pow(1.5, a), math.Atan2(a, 0.3), math.Hypot(a, 2) //nolint:staticcheck // Users write Pow(a, 2).
 		r[8], r[9], r[10], r[11] = math.Tanh(a), math.Erf(a), math.Log2(a), math.Log10(a)
 		r[12], r[13] = math.Sincos(a / 3)
 		r[14], r[15] = cmplx.Abs(cmplx.Exp(complex(a, 1))), real(cmplx.Sqrt(complex(a, 2)))

@@ -21,7 +21,7 @@ import (
 // The generated files, relative to the package's folder. The C lives in a package of its own,
 // so that the user's stays free of cgo.
 const (
-	goFile        = "sinter_gen.go"
+	goFile        = gocode.Name
 	nativePackage = "sinter_kernels"
 	cFile         = nativePackage + "/kernels.c"
 	cgoFile       = nativePackage + "/cgo.go"

@@ -71,7 +71,7 @@ func (g gzipReader) Read(p []byte) (int, error) {
 	switch {
 	case err == nil:
 		return n, nil
-	case err == io.EOF, errors.Is(err, gzip.ErrHeader): // padding after a whole stream, which gunzip ignores too
+	case errors.Is(err, io.EOF), errors.Is(err, gzip.ErrHeader): // padding after a whole stream, which gunzip ignores too
 		return n, io.EOF
 	}
 	return n, explainGzip(err)
@@ -108,10 +108,10 @@ type utf16Reader struct {
 func (u *utf16Reader) Read(p []byte) (int, error) {
 	for u.pending.Len() < len(p) {
 		_, err := io.ReadFull(u.source, u.unit[:])
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			break
 		}
-		if err == io.ErrUnexpectedEOF {
+		if errors.Is(err, io.ErrUnexpectedEOF) {
 			return 0, errors.New("the file is truncated: its UTF-16 text ends in half a character")
 		}
 		if err != nil {

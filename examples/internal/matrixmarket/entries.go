@@ -17,7 +17,7 @@ func readEntries(lines *lineScanner, h header) ([]sparse.Entry, error) {
 	var entries []sparse.Entry // grown as they arrive, since the size line may be wrong
 	for found := range h.entries {
 		fields, err := lines.nextFields()
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			return nil, fmt.Errorf("line %d: the file ends after %d of the %d entries that line %d declares: "+
 				"it is truncated, or the size line is wrong", lines.number, found, h.entries, h.sizeLine)
 		}
@@ -76,7 +76,7 @@ func (h header) denseParser() func(fields []string) (sparse.Entry, error) {
 func skipTrailer(lines *lineScanner, h header) error {
 	for {
 		line, err := lines.nextLine()
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			return nil
 		}
 		if err != nil {

@@ -37,7 +37,7 @@ func readHeader(lines *lineScanner) (header, error) {
 		return header{}, lines.locate(err)
 	}
 	fields, err := lines.nextFields()
-	if err == io.EOF {
+	if errors.Is(err, io.EOF) {
 		return header{}, fmt.Errorf("line %d: the file is truncated: it ends before the size line", lines.number)
 	}
 	if err != nil {
@@ -54,7 +54,7 @@ func readHeader(lines *lineScanner) (header, error) {
 func findBanner(lines *lineScanner) ([]string, error) {
 	for {
 		line, err := lines.nextLine()
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			return nil, fmt.Errorf("the file is empty or all comments; it must start with a banner such as %q", exampleBanner)
 		}
 		if err != nil {

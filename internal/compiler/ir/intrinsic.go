@@ -3,7 +3,7 @@ package ir
 // An Intrinsic is a library function that is an operation of the IR, named as in Go.
 type Intrinsic struct {
 	Package string
-	// C is the function in C's math library, or a compiler built-in.
+	// C is the function in C's math library, or in the kernels' prelude.
 	C string
 	// Exact functions give the same bits everywhere. Those of one argument also exist in float32.
 	Exact bool

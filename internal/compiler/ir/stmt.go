@@ -165,7 +165,6 @@ type Break struct {
 // Loop runs Body with the int Index going from Lo by Step while it is before Hi, or equal to it if
 // Inclusive. With a nil Hi it runs until a Break. A Parallel loop has Step 1 and an exclusive Hi.
 type Loop struct {
-	leaf
 	Index, Lo, Hi *Value
 	Step          int64
 	Inclusive     bool
@@ -187,7 +186,6 @@ type Source struct {
 
 // Go is host code in source form. It may read and write any memory, and run its blocks any number of times.
 type Go struct {
-	leaf
 	Parts []Part
 	// Defines are the addresses of the Go variables that it declares.
 	Defines []*Value

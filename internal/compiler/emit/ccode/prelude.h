@@ -1,3 +1,5 @@
+#define _XOPEN_SOURCE 700
+#include <math.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>

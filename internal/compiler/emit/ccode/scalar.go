@@ -125,14 +125,10 @@ func isPlainDivision(v *ir.Value) bool {
 }
 
 func libraryFunction(v *ir.Value) string {
-	intrinsic := ir.Intrinsics[v.Name]
-	switch {
-	case intrinsic.Package != "math":
-		return intrinsic.C
-	case v.Type == ir.Float32:
-		return "__builtin_" + intrinsic.C + "f"
+	if v.Type == ir.Float32 {
+		return ir.Intrinsics[v.Name].C + "f"
 	}
-	return "__builtin_" + intrinsic.C
+	return ir.Intrinsics[v.Name].C
 }
 
 // toBits and fromBits move a scalar through one of a task's words.

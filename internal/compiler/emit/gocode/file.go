@@ -15,6 +15,12 @@ import (
 	"github.com/sinter-go/sinter/internal/compiler/ir"
 )
 
+// Name is the generated file's.
+const Name = "sinter_gen.go"
+
+// ownLines stands for the directive that returns to the file's own numbering, which only formatting settles.
+const ownLines = "//line " + Name + ":1"
+
 // A File is the generated Go of one package.
 type File struct {
 	*ir.Program
@@ -54,7 +60,13 @@ func (f *File) Source(header, packageName, nativePath string) ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("internal error: the generated Go does not parse: %w", err)
 	}
-	return formatted, nil
+	lines := strings.Split(string(formatted), "\n")
+	for i, line := range lines {
+		if line == ownLines {
+			lines[i] = fmt.Sprintf("//line %s:%d", Name, i+2)
+		}
+	}
+	return []byte(strings.Join(lines, "\n")), nil
 }
 
 // importsFor lists the packages that body uses; those of code that the passes removed must go.

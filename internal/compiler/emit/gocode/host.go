@@ -63,8 +63,11 @@ func (p *printer) verbatim(s *ir.Go) {
 	for _, operand := range s.Operands() {
 		p.value(*operand)
 	}
-	p.position(s.Pos)
 	text := ""
+	flush := func() {
+		p.attributed(s.Pos, func() { p.Line("%s", text) })
+		text = ""
+	}
 	for _, part := range s.Parts {
 		text += part.Text
 		if part.Value != nil {
@@ -76,15 +79,14 @@ func (p *printer) verbatim(s *ir.Go) {
 			text += hole
 		}
 		if part.Body != nil {
-			p.Line("%s", text)
-			text = ""
+			flush()
 			p.Scoped(func() {
 				p.rearranged()
 				p.block(*part.Body)
 			})
 		}
 	}
-	p.Line("%s", text)
+	flush()
 	if s.Callee != "panic" {
 		p.rearranged()
 	}

@@ -115,17 +115,20 @@ func (p *printer) alloc(s *ir.Alloc) {
 	if p.scratch[s] != "" {
 		memory = call("_call.Borrow", "&"+p.scratch[s], p.value(s.Count), p.sizeOf(s.Elem))
 	}
+	define := func() { p.Bind(s.Result, emit.Scalar, p.define(memory)) }
 	if s.Count != nil && !p.inKernel {
-		p.position(s.Pos)
+		p.attributed(s.Pos, define)
+	} else {
+		define()
 	}
-	p.Bind(s.Result, emit.Scalar, p.define(memory))
 }
 
-// position makes a panic in the next line name the user's.
-func (p *printer) position(pos token.Pos) {
-	if at := p.Fset.Position(pos); at.IsValid() {
-		p.Line("//line %s:%d", filepath.Base(at.Filename), at.Line)
-	}
+// attributed makes a panic in what write adds name the user's line.
+func (p *printer) attributed(pos token.Pos, write func()) {
+	at := p.Fset.Position(pos)
+	p.Line("//line %s:%d", filepath.Base(at.Filename), at.Line)
+	write()
+	p.Line(ownLines)
 }
 
 func (p *printer) check(s *ir.Check) {
