@@ -1,6 +1,7 @@
 package conformance
 
 import (
+	"runtime"
 	"testing"
 
 	"github.com/sinter-go/sinter/conformance/oracle"
@@ -19,8 +20,6 @@ func TestNumbersMatchBitForBit(t *testing.T) {
 		{Plain: exactMath, Twin: exactMathOn},
 		{Plain: conversions, Twin: conversionsOn},
 		{Plain: bitTricks, Twin: bitTricksOn},
-		{Plain: complex64s, Twin: complex64sOn},
-		{Plain: complex128s, Twin: complex128sOn},
 		{Plain: random, Twin: randomOn},
 		{Plain: uncontracted, Twin: uncontractedOn},
 	}
@@ -35,4 +34,15 @@ func TestNumbersMatchClosely(t *testing.T) {
 		{Plain: transcendental, Twin: transcendentalOn, Tolerance: 1e-15},
 		{Plain: contracted, Twin: contractedOn},
 	}...)
+}
+
+func TestComplexNumbers(t *testing.T) {
+	cases := []oracle.Case{{Plain: complex64s, Twin: complex64sOn, Wild: true}, {Plain: complex128s, Twin: complex128sOn, Wild: true}}
+	if runtime.GOARCH == "arm64" {
+		// Go fuses the multiply-adds inside complex arithmetic there, and no conversion can stop it.
+		for i := range cases {
+			cases[i].Wild, cases[i].Tolerance = false, 1e-6
+		}
+	}
+	oracle.Check(t, cases...)
 }
