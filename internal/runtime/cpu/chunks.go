@@ -11,9 +11,9 @@ import (
 const (
 	// balancedChunks is enough chunks to keep a large machine evenly busy.
 	balancedChunks = 1024
-	// A batch is at most about a millisecond, so that cancellation is prompt, and at least
-	// long enough to hide the cost of claiming it.
-	longBatchGrains, shortBatchGrains = 2048, 16
+	// batchGrains is long enough to hide the cost of claiming a batch and calling C. It is also short
+	// enough that Go's monitor thread does not take the call for a blocked one, and stays asleep.
+	batchGrains = 16
 	// irregularChunks is the fewest chunks when the work in each is unknown.
 	irregularChunks = 16
 	// laneGroup is a multiple of every vector's lanes, and a cache line of 4-byte elements.
@@ -52,7 +52,7 @@ func (t *tiling) cut(l *launch.Launch, grain float64) {
 	}
 	// The first few chunks are a grain each, to bring in threads; further ones are larger, to cost less.
 	// A power of two makes launches over one range meet at the same indices, so data stays in its cache.
-	wanted := uint(min(max(min(grains, 4+grains/4, balancedChunks), grains/longBatchGrains, 1), pool.MaxChunks/2))
+	wanted := uint(min(max(min(grains, 4+grains/4, balancedChunks), grains/batchGrains, 1), pool.MaxChunks/2))
 	wanted = 1 << (bits.Len(wanted) - 1)
 	if l.Kernel.Irregular {
 		wanted = max(wanted, irregularChunks)
@@ -102,14 +102,13 @@ func (t *tiling) run(box *launch.Box, first, limit int) int {
 }
 
 func (t *tiling) plan(k *launch.Kernel, threads int) pool.Plan {
-	plan := pool.Plan{Chunks: t.count, Threads: min(threads, t.count), MinBatch: 1, MaxBatch: 1}
+	plan := pool.Plan{Chunks: t.count, Threads: min(threads, t.count), Batch: 1}
 	if t.count == 1 {
 		return plan
 	}
-	plan.MaxBatch = int(max(1, min(longBatchGrains/t.chunkGrains, pool.MaxChunks)))
-	plan.MinBatch = max(1, plan.MaxBatch/(longBatchGrains/shortBatchGrains))
+	plan.Batch = int(max(1, min(batchGrains/t.chunkGrains, pool.MaxChunks)))
 	if k.Irregular {
-		plan.MinBatch = max(1, min(plan.MinBatch, t.count/(4*plan.Threads)))
+		plan.Batch = max(1, min(plan.Batch, t.count/(4*plan.Threads)))
 	}
 	if k.Ordered {
 		plan.Threads = 1

@@ -127,7 +127,7 @@ func TestPlanDealsTheSameChunksToAnyNumberOfThreads(t *testing.T) {
 				want = 1
 			}
 			plan := tiles.plan(l.Kernel, threads)
-			if plan.Chunks != tiles.count || plan.Threads != want || plan.MinBatch < 1 || plan.MinBatch > plan.MaxBatch {
+			if plan.Chunks != tiles.count || plan.Threads != want || plan.Batch < 1 {
 				t.Fatalf("%+v on %d threads has the plan %+v", tiles, threads, plan)
 			}
 		}

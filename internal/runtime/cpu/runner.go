@@ -35,7 +35,19 @@ type Runner struct {
 
 type paddedTask struct {
 	launch.Task
+	// grains is the work done since the thread last yielded.
+	grains float64
 	_ [128]byte
+}
+
+// account yields about once a millisecond. Go preempts a goroutine that runs for ten, and its
+// monitor thread then wakes every few microseconds for a while, on a core that has work to do.
+func (t *paddedTask) account(grains float64) {
+	const yieldGrains = 1024
+	if t.grains += grains; t.grains > yieldGrains {
+		t.grains = 0
+		runtime.Gosched()
+	}
 }
 
 // Attach readies r for a call. Launches end early once *stop is non-zero.
@@ -90,6 +102,7 @@ func (r *Runner) RunChunks(thread, lo, hi int) {
 	if task.Streaming = 0; l.Bytes > r.engine.cache {
 		task.Streaming = 1
 	}
+	r.tasks[thread].account(float64(hi-lo) * r.tiling.chunkGrains)
 	for lo < hi && int32(lo) < atomic.LoadInt32(&r.faultChunk) {
 		if atomic.LoadUint32(r.stop) != 0 {
 			r.recordFault(lo, launch.Fault{Site: launch.SiteStopped})

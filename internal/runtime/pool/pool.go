@@ -19,8 +19,8 @@ type Job interface {
 // A Plan says how to deal a job out.
 type Plan struct {
 	Chunks, Threads int
-	// A thread takes between MinBatch and MaxBatch chunks at a time.
-	MinBatch, MaxBatch int
+	// Batch is how many chunks a thread takes at a time.
+	Batch int
 }
 
 // A Pool is a set of worker goroutines, started as jobs need them. The zero value is ready to use.
@@ -50,8 +50,8 @@ type member struct {
 // Run returns once every chunk has run. If another job has the workers, the caller does it all.
 func (p *Pool) Run(job Job, plan Plan) {
 	if plan.Threads < 2 || !p.owner.TryLock() {
-		for lo := 0; lo < plan.Chunks; lo += plan.MaxBatch {
-			job.RunChunks(0, lo, min(lo+plan.MaxBatch, plan.Chunks))
+		for lo := 0; lo < plan.Chunks; lo += plan.Batch {
+			job.RunChunks(0, lo, min(lo+plan.Batch, plan.Chunks))
 		}
 		return
 	}
@@ -59,7 +59,7 @@ func (p *Pool) Run(job Job, plan Plan) {
 	p.job = job
 	p.unfinished.Store(int64(plan.Chunks))
 	for i := len(members) - 1; i >= 0; i-- {
-		members[i].share.deal(i*plan.Chunks/len(members), (i+1)*plan.Chunks/len(members), plan)
+		members[i].share.deal(i*plan.Chunks/len(members), (i+1)*plan.Chunks/len(members), plan.Batch)
 		if i > 0 {
 			members[i].wake()
 		}

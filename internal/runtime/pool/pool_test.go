@@ -17,7 +17,7 @@ func runAndCheck(t *testing.T, p *Pool, plan Plan) {
 	t.Helper()
 	runs, busy := make([]int, plan.Chunks), make([]atomic.Bool, plan.Threads)
 	p.Run(jobFunc(func(thread, lo, hi int) {
-		if thread >= plan.Threads || lo >= hi || hi-lo > plan.MaxBatch || busy[thread].Swap(true) {
+		if thread >= plan.Threads || lo >= hi || hi-lo > plan.Batch || busy[thread].Swap(true) {
 			t.Errorf("%+v: thread %d may not run chunks %d to %d now", plan, thread, lo, hi)
 			return
 		}
@@ -44,7 +44,7 @@ func runRandomPlans(t *testing.T, p *Pool, seed uint64, plans int) {
 		least := 1 + random.IntN(4)
 		runAndCheck(t, p, Plan{
 			Chunks: random.IntN(1 << random.IntN(9)), Threads: 1 + random.IntN(6),
-			MinBatch: least, MaxBatch: least + random.IntN(20),
+			Batch: least + random.IntN(20),
 		})
 	}
 }
@@ -62,10 +62,10 @@ func TestEveryChunkRunsOnce(t *testing.T) {
 func TestPlansAtTheLimitsOfAShare(t *testing.T) {
 	p := newPool(t)
 	for _, plan := range []Plan{
-		{Chunks: MaxChunks, Threads: 2, MinBatch: 1, MaxBatch: 1000},
-		{Chunks: MaxChunks, Threads: 3, MinBatch: MaxChunks, MaxBatch: MaxChunks},
-		{Chunks: 100, Threads: 2, MinBatch: MaxChunks + 1, MaxBatch: MaxChunks + 1},
-		{Chunks: 1, Threads: 16, MinBatch: 1, MaxBatch: 1},
+		{Chunks: MaxChunks, Threads: 2, Batch: 1000},
+		{Chunks: MaxChunks, Threads: 3, Batch: MaxChunks},
+		{Chunks: 100, Threads: 2, Batch: MaxChunks + 1},
+		{Chunks: 1, Threads: 16, Batch: 1},
 	} {
 		runAndCheck(t, p, plan)
 	}
@@ -81,7 +81,7 @@ func TestManyCallersAtOnce(t *testing.T) {
 }
 
 func TestJobMayRunAnotherJob(t *testing.T) {
-	p, plan := newPool(t), Plan{Chunks: 8, Threads: 3, MinBatch: 1, MaxBatch: 1}
+	p, plan := newPool(t), Plan{Chunks: 8, Threads: 3, Batch: 1}
 	p.Run(jobFunc(func(int, int, int) { runAndCheck(t, p, plan) }), plan)
 }
 
@@ -92,7 +92,7 @@ func meet(p *Pool, threads int) {
 	p.Run(jobFunc(func(int, int, int) {
 		arrivals.Done()
 		arrivals.Wait()
-	}), Plan{Chunks: threads, Threads: threads, MinBatch: 1, MaxBatch: 1})
+	}), Plan{Chunks: threads, Threads: threads, Batch: 1})
 }
 
 func TestParkedWorkersWake(t *testing.T) {

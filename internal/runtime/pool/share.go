@@ -5,22 +5,20 @@ import "sync/atomic"
 // MaxChunks is the most chunks a job may have.
 const MaxChunks = 1<<16 - 1
 
-// A share is a thread's unclaimed chunks. The range and the batch limits are packed in one word,
+// A share is a thread's unclaimed chunks. The range and the batch size are packed in one word,
 // so that one compare-and-swap claims a batch.
 type share struct {
 	word atomic.Uint64
 }
 
-func (s *share) deal(lo, hi int, plan Plan) {
-	least, most := min(plan.MinBatch, MaxChunks), min(plan.MaxBatch, MaxChunks)
-	s.word.Store(uint64(lo) | uint64(hi)<<16 | uint64(least)<<32 | uint64(most)<<48)
+func (s *share) deal(lo, hi, batch int) {
+	s.word.Store(uint64(lo) | uint64(hi)<<16 | uint64(min(batch, MaxChunks))<<32)
 }
 
-// unpack returns the unclaimed range and the size of the next batch: half of what is left.
+// unpack returns the unclaimed range and the size of the next batch.
 func unpack(word uint64) (lo, hi, batch int) {
 	lo, hi = int(uint16(word)), int(uint16(word>>16))
-	least, most := int(uint16(word>>32)), int(uint16(word>>48))
-	return lo, hi, min(max((hi-lo+1)/2, least), most, hi-lo)
+	return lo, hi, min(int(word>>32), hi-lo)
 }
 
 func (s *share) pending() bool {
