@@ -259,9 +259,22 @@ func divideByElement(x []float64, from, k int) {
 }
 
 //sinter:compile
-func countingSort(order, next []int, keys []uint8) {
+func countingSort(order, next []int, keys []int) {
 	for i := range par.N(len(keys)) {
-		order[next[keys[i]%2]] = i
-		next[keys[i]%2]++
+		order[next[keys[i]&1]] = i
+		next[keys[i]&1]++
 	}
+}
+
+//sinter:compile
+func interior(x []float64) []float64 {
+	padded := make([]float64, len(x)+2)
+	inside := padded[1 : len(x)+1]
+	for i := range par.N(len(x)) {
+		inside[i] = padded[i+1] + x[i]
+	}
+	for i := range par.N(len(x)) {
+		x[i] = inside[i] * padded[i+1]
+	}
+	return padded
 }

@@ -15,6 +15,7 @@ func TestLoopsThatMustFuse(t *testing.T) {
 		{Plain: returnedTemporary, Twin: returnedTemporaryOn, Launches: 1},
 		{Plain: carriedTemporary, Twin: carriedTemporaryOn, Launches: 3},
 		{Plain: planes, Twin: planesOn, Launches: 1},
+		{Plain: interior, Twin: interiorOn, Launches: 1},
 		{Plain: resliced, Twin: reslicedOn, Launches: 1},
 		{Plain: streamChain, Twin: streamChainOn, Launches: 1},
 		{Plain: polynomial, Twin: polynomialOn, Launches: 1},
@@ -96,7 +97,7 @@ func TestOrderThatOnlyRunTimeShows(t *testing.T) {
 			return []any{floats(s), 0, s.N / 3}
 		}},
 		{Plain: countingSort, Twin: countingSortOn, Args: func(s *oracle.Source) []any {
-			return []any{make([]int, 2*s.N), []int{0, s.N}, oracle.Make[[]uint8](s)}
+			return []any{make([]int, 2*s.N), []int{0, s.N}, oracle.Make[[]int](s)}
 		}},
 	}...)
 }

@@ -28,7 +28,11 @@ func compile(t *testing.T, folder, keyword string) (*compiler.Package, map[strin
 		t.Fatal(err)
 	}
 	comments := map[string][]string{}
-	for _, path := range world.Roots[0].GoFiles {
+	paths, err := filepath.Glob(filepath.Join(dir, "*.go"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, path := range paths {
 		source, err := os.ReadFile(path)
 		if err != nil {
 			t.Fatal(err)

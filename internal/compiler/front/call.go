@@ -2,11 +2,8 @@ package front
 
 import (
 	"go/ast"
-	"go/token"
 	"go/types"
 	"slices"
-
-	"github.com/sinter-go/sinter/internal/compiler/ir"
 )
 
 // A callee is a function known at compile time: a declared one, perhaps with its receiver, or a literal.
@@ -21,16 +18,6 @@ type callee struct {
 	expr  ast.Expr
 	frame *frame
 }
-
-const (
-	// hostInlineBudget is the size of host function beyond which callees are compiled on their own.
-	hostInlineBudget = 20_000
-	// kernelInlineBudget is the size beyond which a function is refused.
-	kernelInlineBudget = 500_000
-	// smallHelperLines is the length of the helpers without par loops that host code inlines,
-	// so that they do not keep the loops around them from fusing.
-	smallHelperLines = 30
-)
 
 func (l *lowerer) call(e *ast.CallExpr) []ref {
 	if l.info.Types[e.Fun].IsBuiltin() {
@@ -146,143 +133,4 @@ func (l *lowerer) bodyOf(c *callee) *ast.BlockStmt {
 		return f.decl.Body
 	}
 	return nil
-}
-
-func (l *lowerer) tryInline(e *ast.CallExpr, c *callee, args []ref) (results []ref, ok bool) {
-	body := l.bodyOf(c)
-	if body == nil {
-		return nil, false
-	}
-	recursive := false
-	for f := l.frame; f != nil; f = f.caller {
-		recursive = recursive || f.body == body
-	}
-	givenPar := slices.ContainsFunc(args, func(arg ref) bool { return arg.callee != nil && l.leadsToPar(arg.callee) })
-	switch {
-	case l.parDepth > 0 && recursive:
-		l.refuse(e.Pos(), "recursion inside a par loop does not compile yet", "write it as a loop, with a stack in a local array if it needs one")
-	case l.parDepth > 0 && l.emitted > kernelInlineBudget:
-		l.refuse(e.Pos(), "this loop is too large once its calls are inlined", "split it into several loops")
-	case l.parDepth > 0:
-		return l.inline(e, c, args), true
-	case recursive || contains[*ast.DeferStmt](body):
-		return nil, false
-	case givenPar || l.leadsToPar(c):
-		if l.emitted > hostInlineBudget && c.literal == nil && !givenPar {
-			return nil, false
-		}
-		return l.inline(e, c, args), true
-	}
-	lines := l.World.Fset.Position(body.End()).Line - l.World.Fset.Position(body.Pos()).Line
-	if l.notInlined[body] || lines > smallHelperLines || contains[*ast.ForStmt](body) || contains[*ast.RangeStmt](body) || l.emitted > hostInlineBudget {
-		return nil, false
-	}
-	var inlined ir.Block
-	_, ok = l.attempt(func() {
-		wasTrying := l.trying
-		l.trying = true
-		inlined = l.nested(func() { results = l.inline(e, c, args) })
-		l.trying = wasTrying
-	})
-	*l.block, l.notInlined[body] = append(*l.block, inlined...), !ok
-	return results, ok
-}
-
-func (l *lowerer) newFrame(c *callee, call token.Pos) (*frame, *types.Signature) {
-	f := &frame{
-		caller: l.frame, call: call, body: l.bodyOf(c),
-		vars: map[types.Object]ref{}, evaluated: map[ast.Expr][]ref{},
-	}
-	if c.literal != nil {
-		f.fn, f.info, f.typeArgs, f.enclosing = c.frame.fn, c.frame.info, c.frame.typeArgs, c.frame
-		return f, f.info.TypeOf(c.literal).(*types.Signature)
-	}
-	f.fn = l.functionOf(c.fn)
-	l.requireWellTyped(f.fn)
-	f.fn.findChanges()
-	f.info, f.typeArgs = f.fn.pkg.TypesInfo, map[types.Type]types.Type{}
-	sig := c.fn.Origin().Signature()
-	for i, param := range slices.Concat(slices.Collect(sig.RecvTypeParams().TypeParams()), slices.Collect(sig.TypeParams().TypeParams())) {
-		f.typeArgs[param] = c.typeArgs[i]
-	}
-	return f, sig
-}
-
-func (l *lowerer) inline(e *ast.CallExpr, c *callee, args []ref) []ref {
-	f, sig := l.newFrame(c, e.Lparen)
-	args = l.arguments(e, f.concrete(sig).(*types.Signature), args)
-	if c.receiver != nil {
-		args = append([]ref{*c.receiver}, args...)
-	}
-	l.frame = f
-	defer func() { l.frame = f.caller }()
-	for i, param := range parameters(sig) {
-		l.bind(param, args[i])
-	}
-	if last := onlyReturn(f.body); last != nil && sig.Results().Len() > 0 && sig.Results().At(0).Name() == "" {
-		// Results that skip the variables stay known at compile time, as a returned closure must.
-		l.statements(f.body.List[:len(f.body.List)-1])
-		results := l.values(last.Results)
-		for i := range results {
-			results[i] = l.assignable(last.Pos(), results[i], l.concrete(sig.Results().At(i).Type()))
-		}
-		return results
-	}
-	return l.runBody(sig, l.newResults(sig))
-}
-
-// onlyReturn returns the statement that ends body, if it is the one return there.
-func onlyReturn(body *ast.BlockStmt) *ast.ReturnStmt {
-	if len(body.List) == 0 || contains[*ast.ReturnStmt](&ast.BlockStmt{List: body.List[:len(body.List)-1]}) {
-		return nil
-	}
-	last, _ := body.List[len(body.List)-1].(*ast.ReturnStmt)
-	return last
-}
-
-// arguments converts args to the parameters' types, gathering variadic ones into a slice.
-func (l *lowerer) arguments(e *ast.CallExpr, sig *types.Signature, args []ref) []ref {
-	pos, params := e.Lparen, sig.Params()
-	args = slices.Clone(args)
-	if last := params.Len() - 1; sig.Variadic() && !e.Ellipsis.IsValid() {
-		t, n := params.At(last).Type(), l.Int(int64(len(args)-last))
-		rest := l.zero(pos, t)
-		if !n.Is(0) {
-			rest = l.newSlice(pos, t, n, n)
-		}
-		for i, arg := range args[last:] {
-			l.store(pos, l.element(l.arrayOf(pos, rest), l.Int(int64(i))), l.assignable(pos, arg, elem(t)))
-		}
-		args = append(args[:last], rest)
-	}
-	for i := range args {
-		args[i] = l.assignable(pos, args[i], params.At(i).Type())
-	}
-	return args
-}
-
-func (l *lowerer) newResults(sig *types.Signature) []ref {
-	var results []ref
-	for v := range sig.Results().Variables() {
-		results = append(results, l.newVariable(v.Pos(), l.concrete(v.Type()), v.Name()))
-	}
-	return results
-}
-
-// runBody lowers the frame's statements and returns what the result variables then hold.
-func (l *lowerer) runBody(sig *types.Signature, results []ref) []ref {
-	l.results = results
-	for i, result := range results {
-		l.vars[sig.Results().At(i)] = result
-	}
-	l.labeled(func(exit target) {
-		l.exit = exit
-		l.statements(l.body.List)
-	})
-	var values []ref
-	for _, result := range results {
-		result.text = ""
-		values = append(values, l.snapshot(l.body.End(), result))
-	}
-	return values
 }

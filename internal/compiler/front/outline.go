@@ -34,7 +34,7 @@ func (l *lowerer) hostFunction(o outline) {
 	frame, sig := l.newFrame(o.callee, token.NoPos)
 	l.frame = frame
 	f := &ir.Func{Name: displayName(o.fn), Pos: o.fn.Pos(), Contract: o.contract}
-	params, results := []string{"_call *" + l.Import(ir.RuntimePath, "rt") + ".Call"}, []string{}
+	params, results := []string{"_call *" + l.Runtime() + ".Call"}, []string{}
 	goVariable := func(v *types.Var, list *[]string) ref {
 		r := ref{typ: l.concrete(v.Type()), text: l.goName("p")}
 		r.addr = l.Variable(r.text)

@@ -2,66 +2,15 @@ package front
 
 import (
 	"fmt"
-	"go/ast"
 	"go/types"
 	"slices"
 	"strings"
 
-	"github.com/sinter-go/sinter/internal/compiler/diag"
 	"github.com/sinter-go/sinter/internal/compiler/ir"
 )
 
-// Directive marks a function for compilation.
-const Directive = "//sinter:compile"
-
 // twinLocals are the names that a twin's own code uses.
 var twinLocals = []string{"ctx", "dev", "call", "err"}
-
-// An entry is a function that gets a twin.
-type entry struct {
-	fn       *types.Func
-	contract bool
-}
-
-func (l *lowerer) entries() []entry {
-	var entries []entry
-	for _, file := range l.pkg.Syntax {
-		documents := map[*ast.CommentGroup]*ast.FuncDecl{}
-		for _, decl := range file.Decls {
-			if fn, ok := decl.(*ast.FuncDecl); ok && fn.Doc != nil {
-				documents[fn.Doc] = fn
-			}
-		}
-		for _, group := range file.Comments {
-			for _, comment := range group.List {
-				if e, refused := l.directive(comment, documents[group]); refused.Cause != "" {
-					refused.Pos = comment.Pos()
-					l.report.Refuse(refused)
-				} else if e.fn != nil && !slices.ContainsFunc(entries, func(known entry) bool { return known.fn == e.fn }) {
-					entries = append(entries, e)
-				}
-			}
-		}
-	}
-	return entries
-}
-
-func (l *lowerer) directive(comment *ast.Comment, decl *ast.FuncDecl) (entry, diag.Refusal) {
-	text, _, _ := strings.Cut(comment.Text[2:], "//")
-	words := strings.Fields(text)
-	switch spaced := strings.HasPrefix(text, " "); {
-	case len(words) == 0 || !strings.HasPrefix(words[0], "sinter:") || spaced && (decl == nil || words[0] != Directive[2:] || len(words) > 2):
-		return entry{}, diag.Refusal{}
-	case spaced || words[0] != Directive[2:]:
-		return entry{}, diag.Refusal{Cause: fmt.Sprintf("%q is not a directive", comment.Text), Advice: "write " + Directive + ", with no space"}
-	case len(words) > 2 || len(words) == 2 && words[1] != "fma":
-		return entry{}, diag.Refusal{Cause: fmt.Sprintf("unknown option %q", strings.Join(words[1:], " ")), Advice: "the only option is fma"}
-	case decl == nil || decl.Body == nil:
-		return entry{}, diag.Refusal{Cause: Directive + " marks no function", Advice: "put it directly above a function or method, with no blank line between"}
-	}
-	fn, _ := l.pkg.TypesInfo.Defs[decl.Name].(*types.Func)
-	return entry{fn, len(words) == 2}, diag.Refusal{}
-}
 
 // twin declares FOn, which brackets the compiled body of F with the start and end of a call.
 func (l *lowerer) twin(e entry) {
@@ -83,7 +32,7 @@ func (l *lowerer) twin(e entry) {
 	l.contract = e.contract
 	body := l.outline(pos, &callee{fn: e.fn})
 
-	rt := l.Import(ir.RuntimePath, "rt")
+	rt := l.Runtime()
 	taken := append([]string{"", "_", rt, body}, twinLocals...)
 	declare := func(v *types.Var, text string) (local, declaration string) {
 		if local = v.Name(); slices.Contains(taken, local) {

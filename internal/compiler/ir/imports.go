@@ -17,6 +17,9 @@ type Imports struct {
 	Paths map[string]string
 }
 
+// Runtime returns the name of package rt. It is one that the user's test files, which are not loaded, will not have taken.
+func (im *Imports) Runtime() string { return im.Import(RuntimePath, "sinterrt") }
+
 // Import returns the name under which generated code knows a package.
 func (im *Imports) Import(path, name string) string {
 	for alias, n := name, 2; ; alias, n = name+strconv.Itoa(n), n+1 {

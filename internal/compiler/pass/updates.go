@@ -119,8 +119,8 @@ func (u *unit) settleUpdates(launch *ir.Launch, nest *analysis.Nest, hopeful boo
 		}
 		owned := u.ownership(nest, s, isParallel)
 		exclusive[s] = owned.IsTrue() || hopeful && !owned.IsFalse()
-		if place, _ := ir.Writes(s); !exclusive[s] && isRead(nest, place.Addr) {
-			launch.Ordered = "the element updated at " + u.report.Place(positionOf(s)) + " is also read, and iterations may share it"
+		if !exclusive[s] && isAlsoRead(nest, s) {
+			launch.Ordered = "the array updated at " + u.report.Place(positionOf(s)) + " is also read, and iterations may share its elements"
 		}
 		if exclusive[s] || u.ownership(nest, s, isAxis).IsTrue() {
 			continue
@@ -151,6 +151,13 @@ func (u *unit) settleUpdates(launch *ir.Launch, nest *analysis.Nest, hopeful boo
 	})
 }
 
-func isRead(nest *analysis.Nest, addr *ir.Value) bool {
-	return slices.ContainsFunc(nest.Accesses, func(a *analysis.Access) bool { return !a.Write && a.Addr == addr })
+// isAlsoRead reports whether the loop may read an element that update is accumulating into, as a counting sort does.
+func isAlsoRead(nest *analysis.Nest, update ir.Stmt) bool {
+	return slices.ContainsFunc(nest.Of(update), func(write *analysis.Access) bool {
+		return slices.ContainsFunc(nest.Accesses, func(read *analysis.Access) bool {
+			return !read.Write && read.Base == write.Base && slices.ContainsFunc(write.Common(read), func(loop *ir.Loop) bool {
+				return loop.Parallel && nest.Independent(write, read, loop).IsFalse()
+			})
+		})
+	})
 }

@@ -37,7 +37,7 @@ type paddedTask struct {
 	launch.Task
 	// grains is the work done since the thread last yielded.
 	grains float64
-	_ [128]byte
+	_      [128]byte
 }
 
 // account yields about once a millisecond. Go preempts a goroutine that runs for ten, and its

@@ -10,7 +10,7 @@ import (
 	"sync/atomic"
 )
 
-// A Job is a launch cut into numbered chunks.
+// A Job is a launch cut into numbered chunks. It must be a pointer, or otherwise comparable.
 type Job interface {
 	// RunChunks runs chunks lo up to hi on a thread; thread 0 is the caller of Run.
 	RunChunks(thread, lo, hi int)
@@ -30,9 +30,9 @@ type Pool struct {
 	_       cacheLine
 	members atomic.Pointer[[]*member]
 	closing atomic.Bool
-	_       cacheLine
 	// job is read only by a thread that holds unfinished chunks, so it cannot change under it.
 	job        Job
+	_          cacheLine
 	unfinished atomic.Int64
 	_          cacheLine
 }
@@ -56,7 +56,10 @@ func (p *Pool) Run(job Job, plan Plan) {
 		return
 	}
 	members := p.grow(plan.Threads)[:plan.Threads]
-	p.job = job
+	// Writing the same job again would still take the line from the workers' caches.
+	if p.job != job {
+		p.job = job
+	}
 	p.unfinished.Store(int64(plan.Chunks))
 	for i := len(members) - 1; i >= 0; i-- {
 		members[i].share.deal(i*plan.Chunks/len(members), (i+1)*plan.Chunks/len(members), plan.Batch)
@@ -66,7 +69,6 @@ func (p *Pool) Run(job Job, plan Plan) {
 	}
 	p.work(0, members)
 	members[0].await(func() bool { return p.unfinished.Load() == 0 })
-	p.job = nil
 	p.owner.Unlock()
 }
 
@@ -136,6 +138,7 @@ func (p *Pool) Stop() {
 		m.wake()
 	}
 	p.exited.Wait()
+	p.job = nil
 	p.members.Store(nil)
 	p.closing.Store(false)
 }

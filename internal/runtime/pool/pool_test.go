@@ -8,9 +8,11 @@ import (
 	"testing"
 )
 
-type jobFunc func(thread, lo, hi int)
+type funcJob struct{ run func(thread, lo, hi int) }
 
-func (f jobFunc) RunChunks(thread, lo, hi int) { f(thread, lo, hi) }
+func (j *funcJob) RunChunks(thread, lo, hi int) { j.run(thread, lo, hi) }
+
+func jobFunc(run func(thread, lo, hi int)) Job { return &funcJob{run} }
 
 // runAndCheck counts without atomics, so that the race detector checks the pool's ordering too.
 func runAndCheck(t *testing.T, p *Pool, plan Plan) {

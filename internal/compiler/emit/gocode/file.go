@@ -98,7 +98,7 @@ func (f *File) from(importPath, name string) string {
 	return f.Import(importPath, path.Base(importPath)) + "." + name
 }
 
-func (f *File) rt(name string) string { return f.from(ir.RuntimePath, name) }
+func (f *File) rt(name string) string { return f.Runtime() + "." + name }
 
 func (f *File) unsafe(name string) string { return f.from("unsafe", name) }
 

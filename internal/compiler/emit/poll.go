@@ -1,0 +1,28 @@
+package emit
+
+import (
+	"github.com/sinter-go/sinter/internal/compiler/analysis"
+	"github.com/sinter-go/sinter/internal/compiler/ir"
+)
+
+// Polls reports whether each iteration of loop should look for cancellation. A loop need not if
+// the runtime cuts it into pieces, or if it ends with the array that it walks along.
+func Polls(b *ir.Builder, loop *ir.Loop) bool {
+	if loop.Hi == nil || ir.Has[*ir.Loop](loop.Body...) || ir.Has[*ir.Go](loop.Body...) {
+		return true
+	}
+	walks := loop.Axis > 0 || loop.Lo.IsConst() && loop.Hi.IsConst() && loop.Hi.Int()-loop.Lo.Int() < 1<<16 && loop.Step > 0
+	seen := map[*ir.Value]bool{}
+	for s := range ir.Walk(loop.Body...) {
+		for _, operand := range s.Operands() {
+			(*operand).Visit(seen, func(v *ir.Value) bool {
+				if v.Op == ir.OpIndex && !walks {
+					stride, _, affine := analysis.PolyOf(b, v.Args[1]).Split(loop.Index)
+					walks = affine && len(stride) > 0
+				}
+				return v.Op.IsAddress()
+			})
+		}
+	}
+	return !walks
+}

@@ -1,0 +1,123 @@
+package front
+
+import (
+	"go/ast"
+	"go/constant"
+	"go/types"
+)
+
+// source adds the text of node, with its names rewritten to mean the same in the generated file.
+func (c *hostCode) source(node ast.Node) {
+	l, at, literals := c.l, node.Pos(), 0
+	replace := func(n ast.Node, with func()) {
+		c.text(l.source(at, n.Pos()))
+		with()
+		at = n.End()
+	}
+	var visit func(ast.Node) bool
+	visit = func(n ast.Node) bool {
+		e, _ := n.(ast.Expr)
+		if results, ok := l.takeEvaluated(e); ok {
+			replace(n, func() { c.list(results) })
+			return false
+		}
+		switch n := n.(type) {
+		case *ast.FuncLit:
+			literals++
+			ast.Inspect(n.Type, visit)
+			ast.Inspect(n.Body, visit)
+			literals--
+			return false
+		case *ast.SelectorExpr:
+			id, _ := n.X.(*ast.Ident)
+			if _, imported := l.info.Uses[id].(*types.PkgName); imported {
+				replace(n, func() { c.name(n.Sel, node, false) })
+				return false
+			}
+		case *ast.Ident:
+			replace(n, func() { c.name(n, node, literals > 0) })
+		}
+		return true
+	}
+	ast.Inspect(node, visit)
+	c.text(l.source(at, node.End()))
+}
+
+func (c *hostCode) list(values []ref) {
+	for i, v := range values {
+		if i > 0 {
+			c.text(", ")
+		}
+		c.value(v)
+	}
+}
+
+// name adds an identifier from the text of within. A closure may use it long after this statement.
+func (c *hostCode) name(id *ast.Ident, within ast.Node, inClosure bool) {
+	l, pos := c.l, id.Pos()
+	obj := l.info.ObjectOf(id)
+	if fn, ok := obj.(*types.Func); ok && l.isParallel(fn) {
+		l.refuseSerial(pos)
+	}
+	_, label := obj.(*types.Label)
+	switch {
+	case id.Name == "_" || label:
+		c.text(id.Name)
+	case obj != nil && obj.Parent() == nil && !isVariable(obj):
+		// A field or a method.
+		l.mustName(pos, obj)
+		c.text(id.Name)
+	case obj == nil || within.Pos() <= obj.Pos() && obj.Pos() < within.End():
+		// The suffix keeps it from hiding a name that a hole uses.
+		c.text(id.Name + "_")
+	case !isLocal(obj):
+		c.text(l.qualified(pos, obj))
+	default:
+		c.local(id, obj, inClosure)
+	}
+}
+
+func isVariable(obj types.Object) bool {
+	v, ok := obj.(*types.Var)
+	return ok && !v.IsField()
+}
+
+func (c *hostCode) local(id *ast.Ident, obj types.Object, inClosure bool) {
+	l := c.l
+	switch obj := obj.(type) {
+	case *types.TypeName:
+		c.text(l.typeText(id.Pos(), l.concrete(obj.Type())))
+	case *types.Const:
+		if !isBasic(obj.Type(), types.IsUntyped) {
+			c.text(l.typeText(id.Pos(), obj.Type()))
+		}
+		c.text("(" + constantText(obj.Val(), obj.Type()) + ")")
+	default:
+		r, ok := l.variable(obj)
+		switch {
+		case !ok:
+			panic(alreadyRefused{})
+		case r.text == "" && r.addr != nil && (inClosure || l.fn.changing[id]):
+			c.memory(r)
+		case r.text == "" && l.fn.changing[id]:
+			// Only a loop's counter is both assigned in the source and held as a value.
+			c.memory(l.frozenCopy(id.Pos(), r))
+		default:
+			c.value(r)
+		}
+	}
+}
+
+// constantText spells c exactly, as a constant of the same kind.
+func constantText(c constant.Value, t types.Type) string {
+	switch {
+	case isBasic(t, types.IsComplex):
+		part := types.Typ[types.UntypedFloat]
+		return "complex(" + constantText(constant.Real(c), part) + ", " + constantText(constant.Imag(c), part) + ")"
+	case isBasic(t, types.IsFloat):
+		return "1.0 * " + c.ExactString()
+	case t == types.Typ[types.UntypedRune]:
+		return `'\x00' + ` + c.ExactString()
+	}
+	return c.ExactString()
+}
