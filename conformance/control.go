@@ -194,3 +194,19 @@ func scatter(out, x []float64, order []int) {
 		out[order[i]] = x[i] + x[len(x)-1-i]
 	}
 }
+
+// iterate has its column indices checked ahead of the loop, unless it rewrites them.
+//
+//sinter:compile
+func (a sparse) iterate(y, x []float64, steps int) (s float64) {
+	for range steps {
+		s += a.multiply(y, x)
+	}
+	for range steps {
+		s += a.multiply(y, x)
+		for k := range par.N(len(a.column)) {
+			a.column[k] = max(2*a.column[k]-int32(len(x)), 0)
+		}
+	}
+	return s
+}

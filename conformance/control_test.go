@@ -38,3 +38,20 @@ func TestControlFlow(t *testing.T) {
 		}},
 	}...)
 }
+
+func TestIndicesCheckedAhead(t *testing.T) {
+	with := func(label string, steps int, panics bool, spoil func(a *sparse, n int32)) oracle.Case {
+		return oracle.Case{Plain: sparse.iterate, Twin: sparse.iterateOn, Label: label, Panics: panics, Sizes: []int{9, 130, 1031}, Args: func(s *oracle.Source) []any {
+			a := randomSparse(s)
+			spoil(&a, int32(s.N))
+			return []any{a, floats(s), floats(s), steps}
+		}}
+	}
+	oracle.Check(t,
+		with("valid", 3, false, func(*sparse, int32) {}),
+		with("too large", 3, true, func(a *sparse, n int32) { a.column[3] = n }),
+		with("negative", 3, true, func(a *sparse, _ int32) { a.column[len(a.column)-1] = -1 }),
+		with("bad but never used", 3, false, func(a *sparse, _ int32) { a.column = append(a.column, -1) }),
+		with("bad but no steps", 0, false, func(a *sparse, n int32) { a.column[3] = n }),
+	)
+}

@@ -87,7 +87,8 @@ func TestNASGivesPublishedZeta(t *testing.T) {
 					t.Errorf("zeta %v and residual %g, want %v and %g", zeta, residual, class.publishedZeta, plainResidual)
 				}
 				// Each solve also takes a launch to start, one to measure and one to normalise.
-				if launches, most := dev.launches(), int64(1+nasIterations*(3*nasCGSteps+3)); launches > most {
+				// Two come first: one fills x, and one checks the column indices.
+				if launches, most := dev.launches(), int64(2+nasIterations*(3*nasCGSteps+3)); launches > most {
 					t.Errorf("%d launches, want at most %d", launches, most)
 				}
 			})

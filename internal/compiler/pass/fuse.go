@@ -237,19 +237,20 @@ func slicedFrom(p *ir.Value) *ir.Value {
 	return p
 }
 
+func (u *unit) launchAlone(loop *ir.Loop) *ir.Launch {
+	return &ir.Launch{Guard: u.Bool(true), Body: ir.Block{loop}, Fallback: ir.Block{u.serialClone(loop)}, Serial: true}
+}
+
 func (f *fuser) launch(g *group) ir.Block {
-	alone := func(loop *ir.Loop) *ir.Launch {
-		return &ir.Launch{Guard: f.Bool(true), Body: ir.Block{loop}, Fallback: ir.Block{f.serialClone(loop)}, Serial: true}
-	}
 	if len(g.members) == 1 {
-		launch := alone(g.fused)
+		launch := f.launchAlone(g.fused)
 		launch.Notes = g.notes
 		return ir.Block{launch}
 	}
 	launch := &ir.Launch{Guard: g.guard, Body: ir.Block{g.fused}, Notes: g.notes}
 	for _, member := range g.members {
 		if loop := asParallel(member); loop != nil {
-			member = alone(loop)
+			member = f.launchAlone(loop)
 		}
 		launch.Fallback = append(launch.Fallback, member)
 	}

@@ -36,6 +36,7 @@ var passes = []struct {
 	{"contract", contract},               // temporaries now live within one iteration
 	{"tidy", tidy},                       // and become values
 	{"infer", inferParallelLoops},        // before views, which must allow for the loops it finds
+	{"inspect", inspectIndices},          // adds launches, so before they are bound
 	{"bind", bind},                       // views, axes and atomics, from the final accesses
 	{"reuse", reuse},                     // narrows what the views allow
 	{"hoist checks", hoistChecks},        // last, because it doubles loops

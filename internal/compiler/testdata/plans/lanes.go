@@ -87,3 +87,30 @@ func noParLoop(x []float64) { // want: 0 | no par loop
 		x[i] = 0
 	}
 }
+
+func gatherRows(y, x []float64, at []int32, width int) {
+	for i := range par.N(len(y)) {
+		for k := range width {
+			y[i] += x[at[i*width+k]]
+		}
+	}
+}
+
+//sinter:compile
+func steadyIndices(y, x []float64, at []int32, width int) (s float64) { // want: 2 | are checked once | !stays in the loop
+	for range 100 {
+		gatherRows(y, x, at, width)
+		s += dot(y, y)
+	}
+	return s
+}
+
+//sinter:compile
+func changingIndices(y, x []float64, at []int32, width int) (s float64) { // want: 1 | !are checked once | stays in the loop
+	for range 100 {
+		gatherRows(y, x, at, width)
+		s += dot(y, y)
+		at[0]++
+	}
+	return s
+}
