@@ -25,9 +25,10 @@ var rk4 = workload{
 }
 
 // RK4Step advances the amplitudes y of a bank of Stuart-Landau oscillators by one classical
-// Runge-Kutta step of length h.
+// Runge-Kutta step of length h. Once fused it is bound by arithmetic, so it allows the
+// multiply-adds that the peers' compilers make unasked.
 //
-//sinter:compile
+//sinter:compile fma
 func RK4Step(y, growth []float64, h float64) {
 	n := len(y)
 	k1, k2, k3, k4 := make([]float64, n), make([]float64, n), make([]float64, n), make([]float64, n)

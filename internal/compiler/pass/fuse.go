@@ -95,7 +95,8 @@ func (f *fuser) sequence(rest ir.Block) ir.Block {
 			out, rest = append(out, rest[0]), rest[1:]
 			continue
 		}
-		g := &group{members: ir.Block{first}, fused: first, guard: f.Bool(true), notes: notes}
+		g := new(f.groupOf(first))
+		g.notes = notes
 		rest, notes = f.grow(g, rest[1:], out)
 		out = slices.Concat(out, g.before, f.finish(g), g.after)
 	}
@@ -104,27 +105,45 @@ func (f *fuser) sequence(rest ir.Block) ir.Block {
 
 // grow adds as many of the following loops to g as it can. It returns what is left, and why it stopped.
 func (f *fuser) grow(g *group, rest, prelude ir.Block) (ir.Block, []string) {
+	// shorter is the group without its last loop, and restOfShorter what followed it then.
+	var shorter group
+	var restOfShorter ir.Block
 	for {
 		at := slices.IndexFunc(rest, func(s ir.Stmt) bool { return asParallel(s) != nil })
 		if at < 0 {
 			return rest, nil
 		}
-		trial := *g
-		obstacle := ""
-		for _, s := range rest[:at] {
-			if obstacle = f.moveAside(&trial, s); obstacle != "" {
-				break
+		next := asParallel(rest[at])
+		longer, obstacle := f.extended(*g, rest[:at], next, prelude)
+		if obstacle == "" {
+			shorter, restOfShorter = *g, rest
+			*g, rest = longer, rest[at+1:]
+			continue
+		}
+		last := asParallel(g.members[len(g.members)-1])
+		if f.within == nil && shorter.fused != nil && f.sharedArrays(last, next) > f.sharedArrays(last, shorter.fused) {
+			if _, why := f.extended(f.groupOf(last), rest[:at], next, nil); why == "" {
+				*g, rest, obstacle = shorter, restOfShorter, "it shares more arrays with the loop that follows"
 			}
 		}
-		if obstacle == "" {
-			obstacle = f.join(&trial, asParallel(rest[at]), prelude)
-		}
-		if obstacle != "" {
-			previous := g.fused.Sources[len(g.fused.Sources)-1]
-			return rest, []string{"not fused with the loop at " + f.report.Place(previous.Pos) + ": " + obstacle}
-		}
-		*g, rest = trial, rest[at+1:]
+		previous := g.fused.Sources[len(g.fused.Sources)-1]
+		return rest, []string{"not fused with the loop at " + f.report.Place(previous.Pos) + ": " + obstacle}
 	}
+}
+
+func (f *fuser) groupOf(loop *ir.Loop) group {
+	return group{members: ir.Block{loop}, fused: loop, guard: f.Bool(true)}
+}
+
+// extended returns g with the statements between it and next moved aside and next joined, or what prevents that.
+func (f *fuser) extended(g group, between ir.Block, next *ir.Loop, prelude ir.Block) (group, string) {
+	for _, s := range between {
+		if obstacle := f.moveAside(&g, s); obstacle != "" {
+			return g, obstacle
+		}
+	}
+	obstacle := f.join(&g, next, prelude)
+	return g, obstacle
 }
 
 // moveAside puts s before or after the group, or says why it can go to neither place.

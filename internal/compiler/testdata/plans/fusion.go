@@ -134,3 +134,10 @@ func wouldLoseLanes(x []float64, k []int) { // want: 2 | would no longer be vect
 		x[i] = table[3]
 	}
 }
+
+//sinter:compile
+func betterWithTheNext(x, p, s, t []float64) { // want: 2 | it shares more arrays with the loop that follows | 2 loops fused
+	omega := dot(t, s)
+	axpy(x, 2, p)
+	axpy(x, omega, s)
+}
