@@ -17,7 +17,7 @@ func (p *Package) Explain() string {
 	for _, fn := range p.program.Funcs {
 		e.fn, e.launches = fn, 0
 		e.line(0, "%s: func %s", p.report.Place(fn.Pos), fn.Name)
-		if e.block(1, fn.Body); e.launches == 0 && !slices.ContainsFunc(slices.Collect(ir.Find[*ir.Go](fn.Body...)), isCompiledCall) {
+		if e.block(1, fn.Body); e.launches == 0 && !ir.Any(isCompiledCall, fn.Body...) {
 			e.line(1, "no par loop: it runs as plain Go")
 		}
 	}
@@ -71,7 +71,7 @@ func (e *explainer) block(depth int, block ir.Block) {
 			switch n := launchesIn(s.Body); {
 			case n == 0:
 				e.line(depth, "%s: plain loop, on the host", at)
-			case slices.ContainsFunc(slices.Collect(ir.Find[*ir.Loop](s.Body...)), func(l *ir.Loop) bool { return launchesIn(l.Body) > 0 }):
+			case ir.Any(func(l *ir.Loop) bool { return launchesIn(l.Body) > 0 }, s.Body...):
 				e.line(depth, "%s: plain loop, on the host, around these launches", at)
 			default:
 				e.line(depth, "%s: plain loop, on the host, %s per iteration", at, count(n, "launch", "launches"))

@@ -31,22 +31,24 @@ func Find[S Stmt](stmts ...Stmt) iter.Seq[S] {
 	}
 }
 
-// Has reports whether stmts hold a statement of type S, at any depth.
-func Has[S Stmt](stmts ...Stmt) bool {
-	for range Find[S](stmts...) {
-		return true
-	}
-	return false
-}
-
-// HasParallel reports whether stmts hold a parallel loop.
-func HasParallel(stmts ...Stmt) bool {
-	for loop := range Find[*Loop](stmts...) {
-		if loop.Parallel {
+// Any reports whether stmts hold a statement of type S that matches, at any depth.
+func Any[S Stmt](match func(S) bool, stmts ...Stmt) bool {
+	for s := range Find[S](stmts...) {
+		if match(s) {
 			return true
 		}
 	}
 	return false
+}
+
+// Has reports whether stmts hold a statement of type S, at any depth.
+func Has[S Stmt](stmts ...Stmt) bool {
+	return Any(func(S) bool { return true }, stmts...)
+}
+
+// HasParallel reports whether stmts hold a parallel loop.
+func HasParallel(stmts ...Stmt) bool {
+	return Any(func(loop *Loop) bool { return loop.Parallel }, stmts...)
 }
 
 // Size counts statements at any depth.

@@ -23,9 +23,7 @@ func (f *fuser) unprofitable(nest *analysis.Nest, candidate, first, second *ir.L
 	if isVectorLoop(first) != isVectorLoop(second) && (ir.HasParallel(candidate.Body...) || !isVectorLoop(candidate)) {
 		return "one of them would no longer be vectorised"
 	}
-	apart := len(streams(analysis.NestOf(f.Builder, first).Accesses)) + len(streams(analysis.NestOf(f.Builder, second).Accesses))
-	together := len(streams(analysis.NestOf(f.Builder, candidate).Accesses))
-	if together > maxStreams && together == apart && nest.Loop == candidate {
+	if together := len(streams(nest.Accesses)); nest.Loop == candidate && together > maxStreams && f.sharedArrays(first, second) == 0 {
 		return fmt.Sprintf("they share no array, and would walk %d at once", together)
 	}
 	return ""

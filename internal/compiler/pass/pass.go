@@ -5,6 +5,7 @@ package pass
 import (
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/sinter-go/sinter/internal/compiler/diag"
 	"github.com/sinter-go/sinter/internal/compiler/ir"
@@ -84,11 +85,7 @@ func tidy(u *unit) {
 
 // launches returns every launch, each before those in its fallback.
 func (u *unit) launches() []*ir.Launch {
-	var all []*ir.Launch
-	for launch := range ir.Find[*ir.Launch](u.fn.Body...) {
-		all = append(all, launch)
-	}
-	return all
+	return slices.Collect(ir.Find[*ir.Launch](u.fn.Body...))
 }
 
 // outermostParallel returns the parallel loops in block that no other encloses.

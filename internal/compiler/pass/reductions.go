@@ -93,7 +93,7 @@ func (r *reducer) isShared(s ir.Stmt) bool {
 	if place, value := ir.Writes(s); value == nil || place.Var != nil {
 		return value != nil && !r.innermost.Declares[place.Var]
 	}
-	return slices.ContainsFunc(r.nest.Of(s), func(a *analysis.Access) bool { return !r.nest.Owned(a, isParallel).IsTrue() })
+	return !r.ownership(r.nest, s, isParallel).IsTrue()
 }
 
 func (r *reducer) write(s ir.Stmt, pos token.Pos, valid current, otherwise ir.Stmt) ir.Block {

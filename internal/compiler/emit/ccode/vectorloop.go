@@ -29,13 +29,14 @@ func (p *printer) vectorLoop(s *ir.Loop, index, hi string) {
 		byLane: map[*ir.Value]bool{}, vectorVars: map[*ir.Var]string{}, sums: map[*ir.Var]string{},
 	}
 	inFlight := []int{1}
-	copies := vectorsInFlight(s)
+	copies, straight := vectorsInFlight(s), v.isStraight(s.Body)
+	heavy := copies > 1
 	writeOnly := len(slices.DeleteFunc(slices.Clone(s.Body), func(s ir.Stmt) bool { return !p.kernel.WriteOnly[s] }))
 	// Several stores around the caches get in each other's way unless each completes its line at once.
-	if v.streams = writeOnly == 1 || writeOnly > 1 && v.isStraight(s.Body); v.streams && writeOnly > 1 {
+	if v.streams = writeOnly == 1 || writeOnly > 1 && straight; v.streams && writeOnly > 1 {
 		copies = max(copies, int(cacheLine/p.set.Bytes))
 	}
-	if copies > 1 && v.isStraight(s.Body) {
+	if copies > 1 && straight {
 		inFlight, p.interleaved = []int{copies, 1}, true
 	}
 	p.Braces(fmt.Sprintf("if (%[1]s < %[2]s && (u64)%[2]s - (u64)%[1]s >= %[3]d)", index, hi, v.width), func() {
@@ -59,7 +60,7 @@ func (p *printer) vectorLoop(s *ir.Loop, index, hi string) {
 						v.sums[r.Var] = rings[i][copy]
 					}
 					v.bindIndex(s.Index, fmt.Sprintf("%s + %d", index, copy*v.width))
-					v.prefetching = vectorsInFlight(s) > 1 && copies > 1 && int64(copy)*p.set.Bytes%cacheLine == 0
+					v.prefetching = heavy && copies > 1 && int64(copy)*p.set.Bytes%cacheLine == 0
 					v.block(s.Body)
 				})
 				for i, r := range reductions {

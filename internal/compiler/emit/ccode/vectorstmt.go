@@ -62,7 +62,7 @@ func (v *vectoriser) masked(mask string, block ir.Block) {
 		return
 	}
 	outer, head := v.mask, ""
-	if slices.ContainsFunc(slices.Collect(ir.Walk(block...)), needsActiveLane) {
+	if ir.Any(needsActiveLane, block...) {
 		head = "if (" + v.bits(mask) + ")"
 	}
 	v.mask = mask

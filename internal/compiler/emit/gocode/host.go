@@ -2,7 +2,6 @@ package gocode
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/sinter-go/sinter/internal/compiler/emit"
 	"github.com/sinter-go/sinter/internal/compiler/ir"
@@ -104,7 +103,7 @@ func (p *printer) launch(s *ir.Launch) {
 			}
 			data := p.prepare(k)
 			p.Braces(fmt.Sprintf("if %[1]s = _call.Run(); %[1]s", ran), func() {
-				if slices.ContainsFunc(slices.Collect(ir.Walk(k.Loop)), rearranges) {
+				if ir.Any(rearranges, k.Loop) {
 					p.rearranged()
 				}
 				p.applyResults(k, data+".Results")
