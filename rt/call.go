@@ -78,6 +78,9 @@ func (c *Call) cancel() {
 	panic(c.ctx.Err())
 }
 
+// OnGPU reports whether the device wants many short pieces of work, not a few long ones.
+func (c *Call) OnGPU() bool { return false }
+
 // Prepare returns the launch that the next Run starts, for host code to fill in.
 func (c *Call) Prepare(k *Kernel) *Launch {
 	l := &c.runner.Launch

@@ -52,6 +52,8 @@ func (m *costModel) own(s ir.Stmt) int {
 		return 0
 	case *ir.Load, *ir.Store:
 		weight = 2
+	case *ir.Atomic:
+		weight = 100
 	case *ir.Update:
 		weight = 1
 		if s.Atomic {

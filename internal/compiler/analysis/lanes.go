@@ -138,6 +138,9 @@ func Unvectorisable(loop *ir.Loop) string {
 	if ir.Has[*ir.Alloc](loop) {
 		return "each iteration keeps an array of its own that is indexed at run time"
 	}
+	if ir.Has[*ir.Atomic](loop) {
+		return "it uses sync/atomic"
+	}
 	// Lanes go through inner loops together, which would change which of two equal candidates came first.
 	ordered := map[ir.Place]bool{}
 	for update := range ir.Find[*ir.Update](loop) {

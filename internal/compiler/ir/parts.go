@@ -26,6 +26,7 @@ func (s *Alloc) Operands() []**Value  { return present(&s.Count) }
 func (s *Set) Operands() []**Value    { return present(&s.Value) }
 func (s *Check) Operands() []**Value  { return each(s.Values, &s.Cond) }
 func (s *Update) Operands() []**Value { return present(&s.Addr, &s.Value) }
+func (s *Atomic) Operands() []**Value { return present(&s.Addr, &s.Value, &s.Expected) }
 func (s *Best) Operands() []**Value   { return present(&s.Key.Addr, &s.Value) }
 func (s *If) Operands() []**Value     { return present(&s.Cond) }
 func (s *Loop) Operands() []**Value   { return present(&s.Lo, &s.Hi) }
@@ -34,6 +35,9 @@ func (s *Go) Operands() []**Value {
 	var all []**Value
 	for i := range s.Parts {
 		all = append(all, &s.Parts[i].Value)
+	}
+	for i := range s.Touches {
+		all = append(all, &s.Touches[i].Base, &s.Touches[i].Count)
 	}
 	return present(all...)
 }
@@ -62,11 +66,12 @@ func (s *Go) Blocks() []*Block {
 	return all
 }
 
-func (s *Load) Results() []**Value  { return present(&s.Result) }
-func (s *Alloc) Results() []**Value { return present(&s.Result) }
-func (s *Get) Results() []**Value   { return present(&s.Result) }
-func (s *Loop) Results() []**Value  { return present(&s.Index) }
-func (s *Go) Results() []**Value    { return each(s.Defines) }
+func (s *Load) Results() []**Value   { return present(&s.Result) }
+func (s *Alloc) Results() []**Value  { return present(&s.Result) }
+func (s *Atomic) Results() []**Value { return present(&s.Result) }
+func (s *Get) Results() []**Value    { return present(&s.Result) }
+func (s *Loop) Results() []**Value   { return present(&s.Index) }
+func (s *Go) Results() []**Value     { return each(s.Defines) }
 
 func (s *Load) copy() Stmt    { return new(*s) }
 func (s *Store) copy() Stmt   { return new(*s) }
@@ -75,6 +80,7 @@ func (s *Decl) copy() Stmt    { return new(*s) }
 func (s *Get) copy() Stmt     { return new(*s) }
 func (s *Set) copy() Stmt     { return new(*s) }
 func (s *Update) copy() Stmt  { return new(*s) }
+func (s *Atomic) copy() Stmt  { return new(*s) }
 func (s *Best) copy() Stmt    { return new(*s) }
 func (s *If) copy() Stmt      { return new(*s) }
 func (s *Labeled) copy() Stmt { return new(*s) }
@@ -121,6 +127,8 @@ func Reads(s Stmt) (Place, bool) {
 		return Place{Var: s.Var}, true
 	case *Update:
 		return s.Place, true
+	case *Atomic:
+		return Place{Addr: s.Addr}, true
 	case *Best:
 		return s.Key, true
 	}
@@ -136,6 +144,8 @@ func Writes(s Stmt) (Place, *Value) {
 		return Place{Var: s.Var}, s.Value
 	case *Update:
 		return s.Place, s.Value
+	case *Atomic:
+		return Place{Addr: s.Addr}, s.Value
 	case *Best:
 		return s.Key, s.Value
 	}

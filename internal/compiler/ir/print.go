@@ -120,6 +120,8 @@ func (p *printer) stmt(s Stmt) {
 		p.line("check %s", p.value(s.Cond))
 	case *Update:
 		p.line("update %s %s %s%s", p.place(s.Place), s.Op, p.value(s.Value), map[bool]string{true: " atomic"}[s.Atomic])
+	case *Atomic:
+		p.line("%s = atomic %s %s %s%s", p.value(s.Result), p.value(s.Addr), s.Op, p.value(s.Value), p.optional(" if ", s.Expected))
 	case *Best:
 		p.nested(fmt.Sprintf("best %s %+v %s", p.place(s.Key), s.Order, p.value(s.Value)), s.Body)
 	case *If:

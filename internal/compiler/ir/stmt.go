@@ -124,6 +124,19 @@ type Update struct {
 	Pos    token.Pos
 }
 
+// Atomic is an operation of sync/atomic on a 32- or 64-bit integer. It replaces the scalar at Addr
+// with Op of it and Value, and Result is what it held before. Op is OpAdd, OpAnd, OpOr or OpAssign.
+// An OpAssign with an Expected happens only if that is what it held.
+type Atomic struct {
+	leaf
+	Op                            Op
+	Result, Addr, Value, Expected *Value
+	Pos                           token.Pos
+}
+
+// OnlyLoads reports whether s leaves memory as it is.
+func (s *Atomic) OnlyLoads() bool { return s.Op == OpOr && s.Value.Is(0) }
+
 // Best is "if Value beats Key { Key = Value; Body }". Body only assigns what goes with the key.
 type Best struct {
 	leaf
@@ -192,7 +205,19 @@ type Go struct {
 	// Callee names the function, if this is a call. Unless Compiled, it runs as plain Go.
 	Callee   string
 	Compiled bool
+	// Contained is set if the only memory that it shares with kernels is in Touches.
+	// A device with memory of its own brings just that up to date, and otherwise everything.
+	Contained bool
+	Touches   []Region
+	// Deferred is set for a defer statement.
+	Deferred bool
 	Pos      token.Pos
+}
+
+// A Region is Count elements at Base, which may be nil.
+type Region struct {
+	Base, Count *Value
+	Elem        *Type
 }
 
 // A Part is a piece of a Go statement: text, then a value or a block if one is set.

@@ -19,6 +19,8 @@ func positionOf(s ir.Stmt) token.Pos {
 		return s.Pos
 	case *ir.Update:
 		return s.Pos
+	case *ir.Atomic:
+		return s.Pos
 	case *ir.Best:
 		return s.Pos
 	case *ir.Check:

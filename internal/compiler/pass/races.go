@@ -128,6 +128,10 @@ func commute(a, b ir.Stmt, scope *ir.Scope) bool {
 	case *ir.Update:
 		b, ok := b.(*ir.Update)
 		return ok && a.Op == b.Op
+	case *ir.Atomic:
+		// The user has taken charge of the order.
+		_, ok := b.(*ir.Atomic)
+		return ok
 	case *ir.Store:
 		b, ok := b.(*ir.Store)
 		return ok && a.Value == b.Value && !scope.Varies(a.Value)

@@ -207,7 +207,7 @@ func (r *reducer) best(s *ir.If, valid current) (*ir.Best, bool) {
 		switch place, value := ir.Writes(stmt); {
 		case stmt == keyWrite:
 			best.Pos = positionOf(stmt)
-		case len(stmt.Blocks()) > 0 || len(ir.Exits(stmt)) > 0 || value != nil && (place == best.Key || !r.isShared(stmt)):
+		case len(stmt.Blocks()) > 0 || ir.Has[*ir.Atomic](stmt) || len(ir.Exits(stmt)) > 0 || value != nil && (place == best.Key || !r.isShared(stmt)):
 			return nil, false
 		case value != nil:
 			best.Body = append(best.Body, &ir.Update{Op: ir.OpAssign, Place: place, Value: value, Pos: positionOf(stmt)})
@@ -234,7 +234,7 @@ func (r *reducer) dropLogicalTest(s *ir.If, valid current) bool {
 			write = stmt
 		}
 	}
-	if !valid[old] || write == nil || len(ir.Exits(s)) > 0 {
+	if !valid[old] || write == nil || len(ir.Exits(s)) > 0 || ir.Has[*ir.Atomic](s) {
 		return false
 	}
 	place, value := ir.Writes(write)

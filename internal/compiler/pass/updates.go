@@ -11,9 +11,13 @@ import (
 // whole loop updates one place, plainly if no other iteration can share it, and otherwise atomically.
 
 func isMemoryUpdate(s ir.Stmt) bool {
-	place, value := ir.Writes(s)
-	_, plain := s.(*ir.Store)
-	return value != nil && place.Addr != nil && !plain
+	switch s := s.(type) {
+	case *ir.Update:
+		return s.Addr != nil
+	case *ir.Best:
+		return s.Key.Addr != nil
+	}
+	return false
 }
 
 // ownership returns the condition for no other iteration of loops to write where s does.

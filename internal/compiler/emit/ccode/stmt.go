@@ -59,6 +59,8 @@ func (p *printer) stmt(s ir.Stmt, nested func(ir.Block)) {
 		p.failIf("!"+p.value(s.Cond), s, p.value)
 	case *ir.Update:
 		p.update(s)
+	case *ir.Atomic:
+		p.atomic(s)
 	case *ir.Best:
 		p.Braces(fmt.Sprintf("if (%s %s %s)", p.value(s.Value), emit.Beats(s.Order), p.place(s.Key, s.Value.Type)), func() {
 			p.update(&ir.Update{Op: ir.OpAssign, Place: s.Key, Value: s.Value})
@@ -182,6 +184,21 @@ func (p *printer) update(s *ir.Update) {
 	if hit := p.hits[s.Var]; hit != "" {
 		p.Line("%s = 1;", hit)
 	}
+}
+
+func (p *printer) atomic(s *ir.Atomic) {
+	const order = "__ATOMIC_SEQ_CST"
+	target, value := "&"+memory(s.Value.Type, p.value(s.Addr)), p.value(s.Value)
+	text := call("__atomic_fetch_"+s.Op.String(), target, value, order)
+	switch {
+	case s.OnlyLoads():
+		text = call("__atomic_load_n", target, order)
+	case s.Expected != nil:
+		text = call("__sync_val_compare_and_swap", target, p.value(s.Expected), value)
+	case s.Op == ir.OpAssign:
+		text = call("__atomic_exchange_n", target, value, order)
+	}
+	p.Bind(s.Result, emit.Scalar, p.variable(scalarType(s.Result.Type), text))
 }
 
 func (p *printer) loop(s *ir.Loop) {

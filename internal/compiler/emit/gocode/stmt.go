@@ -63,6 +63,8 @@ func (p *printer) stmt(s ir.Stmt) {
 		p.check(s)
 	case *ir.Update:
 		p.update(s)
+	case *ir.Atomic:
+		p.atomic(s)
 	case *ir.Best:
 		key, value := p.place(s.Key, s.Value.Type), p.value(s.Value)
 		p.Braces(fmt.Sprintf("if %s %s (%s)", value, emit.Beats(s.Order), key), func() {
@@ -161,6 +163,15 @@ func (p *printer) update(s *ir.Update) {
 	if hit := p.hits[s.Var]; hit != "" {
 		p.Line("%s = 1", hit)
 	}
+}
+
+func (p *printer) atomic(s *ir.Atomic) {
+	args := []string{p.address(s.Addr), p.value(s.Value)}
+	name := map[ir.Op]string{ir.OpAdd: "AtomicAdd", ir.OpAnd: "AtomicAnd", ir.OpOr: "AtomicOr", ir.OpAssign: "AtomicSwap"}[s.Op]
+	if s.Expected != nil {
+		name, args = "AtomicSwapIf", append(args, p.value(s.Expected))
+	}
+	p.Line("%[1]s := %[2]s\n_ = %[1]s", p.Bind(s.Result, emit.Scalar, p.NewName()), call(p.rt(name), args...))
 }
 
 func (p *printer) loop(s *ir.Loop) {
