@@ -29,9 +29,6 @@ func CG(a sparse.CSR, inverseDiagonal, x, b []float64, tol float64, maxIteration
 	for ; rr > goal && iterations < maxIterations; iterations++ {
 		mul(q, a, p)
 		pq := dot(p, q)
-		if pq <= 0 {
-			return iterations, errBreakdown
-		}
 
 		alpha := rz / pq
 		axpy(x, alpha, p)
@@ -42,6 +39,11 @@ func CG(a sparse.CSR, inverseDiagonal, x, b []float64, tol float64, maxIteration
 
 		aypx(p, nextRZ/rz, z)
 		rz = nextRZ
+
+		// Beside the test for convergence, this costs no second wait for an accelerator.
+		if pq <= 0 {
+			return iterations, errBreakdown
+		}
 	}
 	if rr <= goal { // false for NaN too
 		return iterations, nil

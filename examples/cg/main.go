@@ -8,18 +8,17 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"flag"
-	"fmt"
-	"os"
+
+	"github.com/sinter-go/sinter"
+	"github.com/sinter-go/sinter/examples/internal/demo"
 )
 
 type options struct {
 	matrixPath    string
 	nasClass      string
-	device        string
 	maxIterations int
 }
 
@@ -27,24 +26,11 @@ func main() {
 	var o options
 	flag.StringVar(&o.matrixPath, "matrix", "", "solve the matrix in this Matrix Market `file`, which may be gzipped")
 	flag.StringVar(&o.nasClass, "nas", "", "run the NAS CG benchmark of this `class`: S, W or A")
-	flag.StringVar(&o.device, "device", cmp.Or(os.Getenv("SINTER_DEVICE"), "cpu"), "`name` of the device; see \"sinter devices\"")
 	flag.IntVar(&o.maxIterations, "max-iterations", 0, "give up after `n` iterations (default: 10 per row, from 1000 to 100000)")
-	flag.Parse()
-	if flag.NArg() > 0 {
-		exit(2, fmt.Errorf("unexpected argument %q; to read a file, write -matrix FILE", flag.Arg(0)))
-	}
-	if err := o.validate(); err != nil {
-		exit(2, err)
-	}
-
-	report, err := run(context.Background(), o)
-	if err != nil {
-		exit(1, err)
-	}
-	fmt.Print(report)
+	demo.Main("cg", &o)
 }
 
-func (o options) validate() error {
+func (o options) Validate() error {
 	switch {
 	case o.matrixPath != "" && o.nasClass != "":
 		return errors.New("give -matrix or -nas, not both")
@@ -56,13 +42,7 @@ func (o options) validate() error {
 	return nil
 }
 
-func run(ctx context.Context, o options) (report string, err error) {
-	dev, err := openDevice(o.device)
-	if err != nil {
-		return "", err
-	}
-	defer func() { err = errors.Join(err, dev.close()) }()
-
+func (o options) Run(ctx context.Context, dev *sinter.Device) (report string, err error) {
 	switch {
 	case o.nasClass != "":
 		return benchmarkNAS(ctx, dev, o.nasClass)
@@ -70,9 +50,4 @@ func run(ctx context.Context, o options) (report string, err error) {
 		return solveFile(ctx, dev, o.matrixPath, o.maxIterations)
 	}
 	return solvePoisson(ctx, dev, o.maxIterations)
-}
-
-func exit(status int, err error) {
-	fmt.Fprintln(os.Stderr, "cg:", err)
-	os.Exit(status)
 }

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/sinter-go/sinter"
+	"github.com/sinter-go/sinter/examples/internal/demo"
 	"github.com/sinter-go/sinter/examples/internal/matrixmarket"
 	"github.com/sinter-go/sinter/examples/internal/sparse"
 )
@@ -15,7 +17,7 @@ import (
 // poissonSide gives a problem that outgrows a core's cache, yet takes plain Go under a second.
 const poissonSide = 64
 
-func solvePoisson(ctx context.Context, dev device, maxIterations int) (string, error) {
+func solvePoisson(ctx context.Context, dev *sinter.Device, maxIterations int) (string, error) {
 	a, err := poisson(poissonSide)
 	if err != nil {
 		return "", err
@@ -23,7 +25,7 @@ func solvePoisson(ctx context.Context, dev device, maxIterations int) (string, e
 	return solve(ctx, dev, fmt.Sprintf("3-D Poisson, %d points a side", poissonSide), a, maxIterations)
 }
 
-func solveFile(ctx context.Context, dev device, path string, maxIterations int) (string, error) {
+func solveFile(ctx context.Context, dev *sinter.Device, path string, maxIterations int) (string, error) {
 	a, err := matrixmarket.ReadFile(path)
 	if err != nil {
 		return "", err
@@ -35,7 +37,7 @@ func solveFile(ctx context.Context, dev device, path string, maxIterations int) 
 	return report, nil
 }
 
-func solve(ctx context.Context, dev device, name string, a sparse.CSR, maxIterations int) (string, error) {
+func solve(ctx context.Context, dev *sinter.Device, name string, a sparse.CSR, maxIterations int) (string, error) {
 	s, err := newSystem(a)
 	if err != nil {
 		return "", fmt.Errorf("CG cannot solve this: %w", err)
@@ -45,8 +47,8 @@ func solve(ctx context.Context, dev device, name string, a sparse.CSR, maxIterat
 	}
 	var iterations int
 	x, plainX := make([]float64, a.Rows), make([]float64, a.Rows)
-	times, err := compare(dev, func() (err error) {
-		iterations, err = dev.cg(ctx, s, x, maxIterations)
+	times, err := demo.Compare(dev, func() (err error) {
+		iterations, err = s.solveOn(ctx, dev, x, maxIterations)
 		return err
 	}, func() error {
 		_, err := CG(s.a, s.inverseDiagonal, plainX, s.b, tolerance, maxIterations)
@@ -68,7 +70,7 @@ func defaultMaxIterations(rows int) int {
 	return 10 * min(max(rows, 100), 10_000)
 }
 
-func benchmarkNAS(ctx context.Context, dev device, className string) (string, error) {
+func benchmarkNAS(ctx context.Context, dev *sinter.Device, className string) (string, error) {
 	class, err := findNASClass(className)
 	if err != nil {
 		return "", err
@@ -78,8 +80,8 @@ func benchmarkNAS(ctx context.Context, dev device, className string) (string, er
 		return "", err
 	}
 	var zeta, residual float64
-	times, err := compare(dev, func() (err error) {
-		zeta, residual, err = dev.nas(ctx, a, class.shift)
+	times, err := demo.Compare(dev, func() (err error) {
+		zeta, residual, err = NASOn(ctx, dev, a, class.shift)
 		return err
 	}, func() error {
 		NAS(a, class.shift)

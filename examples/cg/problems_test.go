@@ -4,9 +4,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strconv"
-	"strings"
 	"testing"
+
+	"github.com/sinter-go/sinter"
+	"github.com/sinter-go/sinter/examples/internal/demotest"
 )
 
 func TestReferenceMatrices(t *testing.T) {
@@ -20,22 +21,22 @@ func TestReferenceMatrices(t *testing.T) {
 	} {
 		t.Run(c.file, func(t *testing.T) {
 			path := sharedMatrix(t, c.file)
-			onEachDevice(t, func(t *testing.T, dev device) {
+			demotest.OnEachDevice(t, func(t *testing.T, dev *sinter.Device) {
 				report, err := solveFile(t.Context(), dev, path, 0)
-				check(t, err)
-				checkValue(t, report, "rows", c.rows, 0)
-				checkValue(t, report, "entries", c.entries, 0)
-				checkValue(t, report, "iterations", c.iterations, c.spread)
-				checkValue(t, report, "residual", 0, 1.01*tolerance)
-				checkValue(t, report, "largest error", 0, c.worst)
+				demotest.Must(t, err)
+				demotest.WantValue(t, report, "rows", c.rows, 0)
+				demotest.WantValue(t, report, "entries", c.entries, 0)
+				demotest.WantValue(t, report, "iterations", c.iterations, c.spread)
+				demotest.WantValue(t, report, "residual", 0, 1.01*tolerance)
+				demotest.WantValue(t, report, "largest error", 0, c.worst)
 			})
 		})
 	}
 }
 
 func TestUnsymmetricReferenceMatrixIsRefused(t *testing.T) {
-	_, err := run(t.Context(), options{device: "go", matrixPath: sharedMatrix(t, "west0067.mtx")})
-	checkError(t, err, "not symmetric: entry (1, 8) is -0.8341818 but entry (8, 1) is -0.1575082")
+	_, err := options{matrixPath: sharedMatrix(t, "west0067.mtx")}.Run(t.Context(), demotest.Open(t, "go"))
+	demotest.WantError(t, err, "not symmetric: entry (1, 8) is -0.8341818 but entry (8, 1) is -0.1575082")
 }
 
 func TestUnsolvableMatricesAreRefused(t *testing.T) {
@@ -59,9 +60,9 @@ func TestUnsolvableMatricesAreRefused(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			path := writeMatrix(t, c.symmetry, c.body)
-			onEachDevice(t, func(t *testing.T, dev device) {
+			demotest.OnEachDevice(t, func(t *testing.T, dev *sinter.Device) {
 				_, err := solveFile(t.Context(), dev, path, c.maxIterations)
-				checkError(t, err, c.want)
+				demotest.WantError(t, err, c.want)
 			})
 		})
 	}
@@ -71,28 +72,28 @@ func TestUnitsDoNotMatter(t *testing.T) {
 	for _, exponent := range []int{-300, 0, 300} {
 		// The triangles differ in the last digit, as they do after assembly in floating point.
 		body := fmt.Sprintf("2 2 4\n1 1 4e%[1]d\n2 1 1e%[1]d\n1 2 1.000000000000001e%[1]d\n2 2 9e%[1]d", exponent)
-		report, err := run(t.Context(), options{device: "cpu", matrixPath: writeMatrix(t, "general", body)})
-		check(t, err)
-		checkValue(t, report, "iterations", 2, 0)
-		checkValue(t, report, "largest error", 0, 1e-12)
+		report, err := options{matrixPath: writeMatrix(t, "general", body)}.Run(t.Context(), demotest.Open(t, "cpu"))
+		demotest.Must(t, err)
+		demotest.WantValue(t, report, "iterations", 2, 0)
+		demotest.WantValue(t, report, "largest error", 0, 1e-12)
 	}
 }
 
 func TestNASReport(t *testing.T) {
-	report, err := run(t.Context(), options{device: "cpu", nasClass: "s"})
-	check(t, err)
-	checkValue(t, report, "iterations", 15, 0)
-	checkValue(t, report, "residual", 0, 1e-13)
-	checkValue(t, report, "zeta", 8.5971775078648, 1e-10)
+	report, err := options{nasClass: "s"}.Run(t.Context(), demotest.Open(t, "cpu"))
+	demotest.Must(t, err)
+	demotest.WantValue(t, report, "iterations", 15, 0)
+	demotest.WantValue(t, report, "residual", 0, 1e-13)
+	demotest.WantValue(t, report, "zeta", 8.5971775078648, 1e-10)
 
-	_, err = run(t.Context(), options{device: "cpu", nasClass: "Z"})
-	checkError(t, err, `unknown NAS class "Z"`)
+	_, err = options{nasClass: "Z"}.Run(t.Context(), demotest.Open(t, "cpu"))
+	demotest.WantError(t, err, `unknown NAS class "Z"`)
 }
 
 func TestConflictingOptionsAreRefused(t *testing.T) {
-	checkError(t, options{matrixPath: "a.mtx", nasClass: "S"}.validate(), "not both")
-	checkError(t, options{maxIterations: -1}.validate(), "must be positive")
-	checkError(t, options{maxIterations: 5, nasClass: "S"}.validate(), "does not apply")
+	demotest.WantError(t, options{matrixPath: "a.mtx", nasClass: "S"}.Validate(), "not both")
+	demotest.WantError(t, options{maxIterations: -1}.Validate(), "must be positive")
+	demotest.WantError(t, options{maxIterations: 5, nasClass: "S"}.Validate(), "does not apply")
 }
 
 // sharedMatrix finds a public matrix that is kept beside the repository, not in it.
@@ -108,28 +109,6 @@ func sharedMatrix(t *testing.T, name string) string {
 func writeMatrix(t *testing.T, symmetry, body string) string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "a.mtx")
-	check(t, os.WriteFile(path, []byte("%%MatrixMarket matrix coordinate real "+symmetry+"\n"+body+"\n"), 0o600))
+	demotest.Must(t, os.WriteFile(path, []byte("%%MatrixMarket matrix coordinate real "+symmetry+"\n"+body+"\n"), 0o600))
 	return path
-}
-
-func checkValue(t *testing.T, report, name string, want, margin float64) {
-	t.Helper()
-	for line := range strings.Lines(report) {
-		if text, found := strings.CutPrefix(line, name+": "); found {
-			got, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
-			check(t, err)
-			if !within(got, want, margin) {
-				t.Errorf("%s: %v, want %v within %v", name, got, want, margin)
-			}
-			return
-		}
-	}
-	t.Errorf("no %s in:\n%s", name, report)
-}
-
-func checkError(t *testing.T, err error, want string) {
-	t.Helper()
-	if err == nil || !strings.Contains(err.Error(), want) {
-		t.Errorf("got error %v, want one with %q", err, want)
-	}
 }

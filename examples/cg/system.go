@@ -1,10 +1,12 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"slices"
 
+	"github.com/sinter-go/sinter"
 	"github.com/sinter-go/sinter/examples/internal/sparse"
 )
 
@@ -31,6 +33,10 @@ func newSystem(a sparse.CSR) (system, error) {
 	}
 	mul(s.b, s.a, slices.Repeat([]float64{1}, a.Rows))
 	return s, nil
+}
+
+func (s system) solveOn(ctx context.Context, dev *sinter.Device, x []float64, maxIterations int) (iterations int, err error) {
+	return CGOn(ctx, dev, s.a, s.inverseDiagonal, x, s.b, tolerance, maxIterations)
 }
 
 // normalized brings the largest entry near 1, so that squared norms neither overflow nor vanish.

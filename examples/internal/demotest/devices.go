@@ -1,0 +1,30 @@
+// Package demotest holds what the examples' tests share.
+package demotest
+
+import (
+	"testing"
+
+	"github.com/sinter-go/sinter"
+)
+
+// OnEachDevice runs test on every device, in a subtest named after it.
+func OnEachDevice(t *testing.T, test func(t *testing.T, dev *sinter.Device)) {
+	t.Helper()
+	for _, name := range []string{"go", "cpu"} {
+		t.Run(name, func(t *testing.T) { test(t, Open(t, name)) })
+	}
+}
+
+// Open opens a device until the test ends, and then checks that no call fell back to the plain function.
+func Open(t *testing.T, name string) *sinter.Device {
+	t.Helper()
+	dev, err := sinter.Open(name)
+	Must(t, err)
+	t.Cleanup(func() {
+		if fallbacks := dev.Stats().Fallbacks; fallbacks != 0 {
+			t.Errorf("%d calls fell back to plain Go", fallbacks)
+		}
+		Must(t, dev.Close())
+	})
+	return dev
+}
