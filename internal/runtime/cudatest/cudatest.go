@@ -2,6 +2,11 @@
 // for the driver library, which runs kernels on host threads and rejects what the real driver
 // documents as invalid, and a shim over the real NVRTC that hands it each kernel's source.
 // It is for tests only, and says nothing about speed.
+//
+// A kernel's stray or misaligned access, integer division by zero or divergent barrier spoils its
+// context, and is described on standard error. Kernels may have one shared array, a dynamic one
+// called shared_words. Warp functions are absent. Arithmetic is the host's, so its math functions,
+// and its conversions of floats that are out of range, are not a GPU's.
 package cudatest
 
 import (
@@ -23,6 +28,8 @@ const (
 	DevicesVariable = "SINTER_TEST_CUDA_DEVICES"
 	// MemoryVariable is a device's memory in bytes, 2 GB by default. It is read at each call.
 	MemoryVariable = "SINTER_TEST_CUDA_MEMORY"
+	// ArchitectureVariable is the compute capability, 90 by default. It is read at each call.
+	ArchitectureVariable = "SINTER_TEST_CUDA_ARCHITECTURE"
 )
 
 // ErrMissing is what an error from [Environment] wraps when the machine lacks the software.
