@@ -53,6 +53,8 @@ func (l *lowerer) builtin(e *ast.CallExpr) []ref {
 			l.store(pos, variable, l.value(e.Args[0]))
 		}
 		return []ref{scalars(t, variable.addr)}
+	case name == "append":
+		return l.hostAppend(e)
 	case name == "make":
 		return []ref{l.makeSlice(e, t)}
 	case name == "copy" && l.parDepth > 0:

@@ -38,6 +38,16 @@ func (w *World) functionOf(fn *types.Func) *function {
 	return w.functions[fn.Origin()]
 }
 
+// typeError returns the first in f, or nil.
+func (f *function) typeError() *types.Error {
+	for _, e := range f.pkg.TypeErrors {
+		if f.decl.Pos() <= e.Pos && e.Pos < f.decl.End() {
+			return &e
+		}
+	}
+	return nil
+}
+
 func isParLoop(obj types.Object) bool {
 	fn, ok := obj.(*types.Func)
 	return ok && fn.Pkg() != nil && fn.Pkg().Path() == ir.ParPath && (fn.Name() == "N" || fn.Name() == "Range")

@@ -18,19 +18,20 @@ func (l *lowerer) hostCall(e *ast.CallExpr, keyword string, target ref, args []r
 		l.refuse(e.Pos(), name+" cannot be called inside a par loop", "store what it needs in a slice, and call it before or after the loop")
 	}
 	code := l.hostCode(e.Lparen, "a call")
-	code.text(keyword + " ")
+	code.after(keyword)
 	if c != nil && c.fn != nil && l.bodyOf(c) != nil && l.leadsToPar(c) && keyword != "go" {
 		args = l.arguments(e, l.typeOf(e.Fun).Underlying().(*types.Signature), args)
 		if c.receiver != nil {
 			args = append([]ref{*c.receiver}, args...)
 		}
+		code.extent = headerOnly
 		code.text(l.outline(e.Pos(), &callee{fn: c.fn, typeArgs: c.typeArgs}) + "(_call, ")
 		code.list(args)
 		code.text(")")
 		code.stmt.Callee, code.stmt.Compiled = name, true
 		return code
 	}
-	if c != nil {
+	if code.calls(c, args); c != nil {
 		code.function(c)
 	} else {
 		code.value(target)
@@ -45,11 +46,17 @@ func (l *lowerer) hostCall(e *ast.CallExpr, keyword string, target ref, args []r
 	return code
 }
 
+// after starts a call with its keyword, which may be empty.
+func (c *hostCode) after(keyword string) {
+	c.text(keyword + " ")
+	c.stmt.Deferred, c.open = keyword == "defer", keyword == "go"
+}
+
 func (l *lowerer) postponedCall(keyword string, e *ast.CallExpr) {
 	code := l.hostCode(e.Pos(), keyword)
 	if l.info.Types[e.Fun].IsBuiltin() {
 		l.callsFirst(e.Args...)
-		code.text(keyword + " ")
+		code.after(keyword)
 		code.source(e)
 	} else {
 		target, args := l.callOperands(e)

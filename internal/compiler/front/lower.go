@@ -33,6 +33,8 @@ type lowerer struct {
 	queue    []outline
 	// notInlined remembers the helpers that turned out to need host code.
 	notInlined map[ast.Node]bool
+	// libraryErrors holds the data words of the errors that lead to nothing of the user's.
+	libraryErrors map[*ir.Value]bool
 
 	position
 	// emitted counts the statements of the current host function.
@@ -79,7 +81,7 @@ func (w *World) Lower(pkg *packages.Package, report *diag.Report) *ir.Program {
 			Paths: map[string]string{},
 		}},
 		layouts: map[types.Type]*ir.Type{}, linked: map[*types.Var]string{}, hoisted: map[*types.Named]types.Type{},
-		outlined: map[string]string{}, notInlined: map[ast.Node]bool{},
+		outlined: map[string]string{}, notInlined: map[ast.Node]bool{}, libraryErrors: map[*ir.Value]bool{},
 	}
 	for _, entry := range l.entries() {
 		l.collecting(func() { l.twin(entry) })
@@ -191,9 +193,7 @@ func (l *lowerer) typeOf(e ast.Expr) types.Type {
 
 // requireWellTyped refuses a function that the Go compiler would.
 func (l *lowerer) requireWellTyped(f *function) {
-	for _, e := range f.pkg.TypeErrors {
-		if f.decl.Pos() <= e.Pos && e.Pos < f.decl.End() {
-			panic(refusal{Pos: e.Pos, Cause: e.Msg, Advice: fmt.Sprintf("%s must compile as plain Go first", f.decl.Name.Name)})
-		}
+	if e := f.typeError(); e != nil {
+		panic(refusal{Pos: e.Pos, Cause: e.Msg, Advice: fmt.Sprintf("%s must compile as plain Go first", f.decl.Name.Name)})
 	}
 }

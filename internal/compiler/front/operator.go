@@ -74,6 +74,7 @@ func (l *lowerer) equal(pos token.Pos, x, y ref) *ir.Value {
 		return l.equalStrings(pos, l.arrayOf(pos, x), l.arrayOf(pos, y))
 	case !comparesByScalars(x.typ) || !comparesByScalars(y.typ):
 		code := l.hostCode(pos, "a comparison of interfaces, or of structs with strings or blank fields,")
+		code.extent = headerOnly
 		code.value(x)
 		code.text(" == ")
 		code.value(y)

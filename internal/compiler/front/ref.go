@@ -181,6 +181,7 @@ func (l *lowerer) assignable(pos token.Pos, v ref, t types.Type) ref {
 		return l.zero(pos, t)
 	case types.IsInterface(t):
 		code := l.hostCode(pos, "a conversion to an interface")
+		code.extent = headerOnly
 		code.text("(" + l.typeText(pos, t) + ")(")
 		code.value(v)
 		code.text(")")

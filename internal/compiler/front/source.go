@@ -3,6 +3,7 @@ package front
 import (
 	"go/ast"
 	"go/constant"
+	"go/token"
 	"go/types"
 )
 
@@ -14,6 +15,8 @@ func (c *hostCode) source(node ast.Node) {
 		with()
 		at = n.End()
 	}
+	// variables are the operands that may be needed for more than their values.
+	variables, evaluatedFrom := map[ast.Expr]bool{}, node.Pos()
 	var visit func(ast.Node) bool
 	visit = func(n ast.Node) bool {
 		e, _ := n.(ast.Expr)
@@ -21,8 +24,16 @@ func (c *hostCode) source(node ast.Node) {
 			replace(n, func() { c.list(results) })
 			return false
 		}
+		if tv := l.info.Types[e]; tv.Value != nil || tv.IsType() {
+			evaluatedFrom = max(evaluatedFrom, e.End())
+		} else if tv.Addressable() && !c.open && e.Pos() >= evaluatedFrom && isPartOfMemory(e, l.info) {
+			replace(n, func() { c.part(e, variables[e]) })
+			return false
+		}
+		variables[ast.Unparen(variableOperand(n, l.info))] = true
 		switch n := n.(type) {
 		case *ast.FuncLit:
+			c.open = true
 			literals++
 			ast.Inspect(n.Type, visit)
 			ast.Inspect(n.Body, visit)
@@ -30,7 +41,8 @@ func (c *hostCode) source(node ast.Node) {
 			return false
 		case *ast.SelectorExpr:
 			id, _ := n.X.(*ast.Ident)
-			if _, imported := l.info.Uses[id].(*types.PkgName); imported {
+			if pkg, imported := l.info.Uses[id].(*types.PkgName); imported {
+				c.open = c.open || pkg.Imported() == types.Unsafe
 				replace(n, func() { c.name(n.Sel, node, false) })
 				return false
 			}
@@ -41,6 +53,43 @@ func (c *hostCode) source(node ast.Node) {
 	}
 	ast.Inspect(node, visit)
 	c.text(l.source(at, node.End()))
+}
+
+// isPartOfMemory reports whether the addressable e is an element, a field or what a pointer leads to.
+func isPartOfMemory(e ast.Expr, info *types.Info) bool {
+	switch e := e.(type) {
+	case *ast.IndexExpr, *ast.StarExpr:
+		return true
+	case *ast.SelectorExpr:
+		return info.Selections[e] != nil
+	}
+	return false
+}
+
+// variableOperand returns the operand that n assigns or may take the address of, if there is one.
+func variableOperand(n ast.Node, info *types.Info) ast.Expr {
+	switch n := n.(type) {
+	case *ast.AssignStmt:
+		return n.Lhs[0]
+	case *ast.UnaryExpr:
+		if n.Op == token.AND {
+			return n.X
+		}
+	case *ast.SelectorExpr:
+		if sel := info.Selections[n]; sel != nil && sel.Kind() == types.MethodVal {
+			return n.X
+		}
+	}
+	return nil
+}
+
+// part adds a hole for the element or field e, so that the statement is not given all that e is a part of.
+func (c *hostCode) part(e ast.Expr, asVariable bool) {
+	if r := c.l.operand(e); asVariable && r.addr != nil {
+		c.memory(r)
+	} else {
+		c.value(r)
+	}
 }
 
 func (c *hostCode) list(values []ref) {
@@ -56,8 +105,10 @@ func (c *hostCode) list(values []ref) {
 func (c *hostCode) name(id *ast.Ident, within ast.Node, inClosure bool) {
 	l, pos := c.l, id.Pos()
 	obj := l.info.ObjectOf(id)
-	if fn, ok := obj.(*types.Func); ok && l.isParallel(fn) {
-		l.refuseSerial(pos)
+	if fn, ok := obj.(*types.Func); ok {
+		if c.open = true; l.isParallel(fn) {
+			l.refuseSerial(pos)
+		}
 	}
 	_, label := obj.(*types.Label)
 	switch {
@@ -71,7 +122,10 @@ func (c *hostCode) name(id *ast.Ident, within ast.Node, inClosure bool) {
 		// The suffix keeps it from hiding a name that a hole uses.
 		c.text(id.Name + "_")
 	case !isLocal(obj):
-		c.text(l.qualified(pos, obj))
+		name := l.qualified(pos, obj)
+		if c.text(name); isVariable(obj) {
+			c.exposeVariable(ref{typ: obj.Type(), addr: l.Variable(name)})
+		}
 	default:
 		c.local(id, obj, inClosure)
 	}

@@ -15,6 +15,11 @@ import (
 type hostCode struct {
 	l    *lowerer
 	stmt *ir.Go
+	// extent applies to the holes that are added while it is set.
+	extent extent
+	// open is set if the statement may reach memory that is not in its Touches.
+	open         bool
+	callsLibrary bool
 }
 
 var kernelAdvice = map[string]string{
@@ -36,7 +41,7 @@ func (l *lowerer) hostCode(pos token.Pos, what string) *hostCode {
 		}
 		l.refuse(pos, what+" cannot be used inside a par loop", advice)
 	}
-	return &hostCode{l, &ir.Go{Pos: pos}}
+	return &hostCode{l: l, stmt: &ir.Go{Pos: l.userPos(pos)}}
 }
 
 // verbatim evaluates e as Go source.
@@ -45,6 +50,8 @@ func (l *lowerer) verbatim(e ast.Expr, what string) []ref {
 	code.source(e)
 	if call, ok := e.(*ast.CallExpr); ok {
 		code.stmt.Callee = types.ExprString(call.Fun)
+		// What is given to panic gets formatted.
+		code.open = code.open || code.stmt.Callee == "panic" && l.hasUserMethods(l.typeOf(call.Args[0]))
 	}
 	return code.define(tupleTypes(l.typeOf(e))...)
 }
@@ -83,15 +90,22 @@ func (c *hostCode) define(resultTypes ...types.Type) []ref {
 	if len(names) > 0 {
 		c.stmt.Parts = append([]ir.Part{{Text: strings.Join(names, ", ") + " := "}}, c.stmt.Parts...)
 	}
+	c.settle()
 	c.l.emit(c.stmt)
 	for i := range results {
 		results[i] = c.l.takeOver(results[i])
 	}
+	c.noteLibraryErrors(results)
 	return results
 }
 
 // memory adds a hole for the variable r itself.
 func (c *hostCode) memory(r ref) {
+	c.exposeVariable(r)
+	c.view(r)
+}
+
+func (c *hostCode) view(r ref) {
 	c.text("(*(*" + c.l.typeText(c.stmt.Pos, r.typ) + ")(")
 	c.scalar(r.addr)
 	c.text("))")
@@ -100,6 +114,11 @@ func (c *hostCode) memory(r ref) {
 // value adds a hole for what r holds now.
 func (c *hostCode) value(r ref) {
 	l, pos := c.l, c.stmt.Pos
+	if r.text != "" && r.addr != nil && !r.frozen {
+		c.exposeVariable(r)
+	} else {
+		c.expose(r)
+	}
 	switch {
 	case r.text != "":
 		c.text(r.text)
@@ -117,7 +136,7 @@ func (c *hostCode) value(r ref) {
 		c.scalar(l.leaves(pos, r)[0])
 		c.text(")")
 	default:
-		c.memory(l.frozenCopy(pos, r))
+		c.view(l.frozenCopy(pos, r))
 	}
 }
 

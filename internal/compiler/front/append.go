@@ -1,0 +1,32 @@
+package front
+
+import (
+	"go/ast"
+
+	"github.com/sinter-go/sinter/internal/compiler/ir"
+)
+
+// hostAppend lowers append, which either writes just past the slice's length or reads just up to it.
+func (l *lowerer) hostAppend(e *ast.CallExpr) []ref {
+	pos := e.Pos()
+	code := l.hostCode(pos, "append")
+	args := l.values(e.Args)
+	added := l.Int(int64(len(args) - 1))
+	code.extent, code.stmt.Callee = headerOnly, "append"
+	code.text("append(")
+	code.list(args)
+	if e.Ellipsis.IsValid() {
+		code.text("...")
+		if added = l.Int(0); !isNil(args[1].typ) {
+			added = l.arrayOf(pos, args[1]).len
+		}
+		code.extent = toLength
+		code.expose(args[1])
+	}
+	code.text(")")
+	a := l.arrayOf(pos, args[0])
+	fits := l.Binary(ir.OpLe, added, l.Sub(a.cap, a.len))
+	code.touch(a.elem, a.base, l.Select(fits, l.Int(0), a.len))
+	code.touch(a.elem, l.Slice(l.layout(a.elem), a.base, a.len, a.cap), l.Select(fits, added, l.Int(0)))
+	return code.define(l.typeOf(e))
+}
