@@ -44,9 +44,11 @@ inline std::string annotate(std::string cubin, std::string_view ptx, std::string
   for (char c : source) {
     if (c == '\n') {
       image += source_line;
+    } else if (c & 0x80) {
+      // PTX is ASCII. This spelling suits both comments and identifiers.
+      image += '_' + std::to_string(c & 0xff);
     } else {
-      // The real assembler refuses other than ASCII, even in a comment.
-      image += c & 0x80 ? '?' : c;
+      image += c;
     }
   }
   std::string sum = checksum(image);

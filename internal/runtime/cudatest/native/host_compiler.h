@@ -59,7 +59,8 @@ inline void compile_library(const std::string &program, const std::string &path)
                "-fsanitize=kernel-address,alignment,integer-divide-by-zero",
                "-fno-sanitize-recover=alignment,integer-divide-by-zero",
                "--param=asan-instrumentation-with-call-threshold=0", "--param=asan-stack=0", "--param=asan-globals=0",
-               "-include", prelude.c_str(), "-o", unfinished.c_str(), "-xc++", "-", "-xnone", driver.c_str(), nullptr},
+               "-include", prelude.c_str(), "-o", unfinished.c_str(), "-xc++", "-", "-xnone", driver.c_str(),
+               "-lm", "-lgcc", nullptr},
               program);
   require(rename(unfinished.c_str(), path.c_str()) == 0, CUDA_ERROR_UNKNOWN, "cannot cache the compiled kernel");
 }

@@ -52,7 +52,7 @@ inline float __uint_as_float(unsigned x) { return __builtin_bit_cast(float, x); 
 inline unsigned __float_as_uint(float x) { return __builtin_bit_cast(unsigned, x); }
 inline int __clzll(long long x) { return x ? __builtin_clzll(x) : 64; }
 inline int __ffsll(long long x) { return __builtin_ffsll(x); }
-inline int __popcll(unsigned long long x) { return __builtin_popcountll(x); }
+inline unsigned long long __umul64hi(unsigned long long x, unsigned long long y) { return (unsigned __int128)x * y >> 64; }
 
 // CUDA C also overloads each double function for floats.
 #define TEST_DRIVER_MATH(name, doubles, floats) \
