@@ -54,7 +54,12 @@ func (d *driver) Allocate(size uint64) (gpu.Address, error) {
 
 // newBuffer also sends the buffer to the device, without contents, so that a lazy implementation must find room now.
 func (d *driver) newBuffer(size uint64) (uintptr, error) {
-	buffer, err := create(d.cl.clCreateBuffer, d.context, CL_MEM_READ_WRITE, uintptr(size), 0)
+	var flags uintptr = CL_MEM_READ_WRITE
+	if d.info.Processor {
+		// This makes PoCL allocate at once. If it fails to later, it aborts the process.
+		flags |= CL_MEM_ALLOC_HOST_PTR
+	}
+	buffer, err := create(d.cl.clCreateBuffer, d.context, flags, uintptr(size), 0)
 	if err != nil {
 		return 0, err
 	}
