@@ -27,7 +27,7 @@ func TestCubinComesWithAReport(t *testing.T) {
 	if !bytes.HasPrefix(cubin, []byte("\x7fELF")) || !strings.Contains(log, "0 bytes spill stores") || !strings.Contains(log, " registers") {
 		t.Errorf("got %.4q with the log %q", cubin, log)
 	}
-	drivertest.CheckPanics(t)
+	drivertest.CheckSignals(t)
 }
 
 func TestArithmeticIsExact(t *testing.T) {

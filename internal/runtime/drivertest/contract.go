@@ -1,3 +1,5 @@
+//go:build linux && (amd64 || arm64) && !sinter_nodrivers
+
 // Package drivertest holds the tests that every [gpu.Driver] must pass.
 package drivertest
 
@@ -39,7 +41,7 @@ func Contract(t *testing.T, s Subject) {
 		{"Load", testLoad},
 		{"Stops", testStops},
 		{"Refusals", testRefusals},
-		{"Panics", testPanics},
+		{"Signals", testSignals},
 	} {
 		t.Run(test.name, func(t *testing.T) { test.run(s.enter(t)) })
 	}
@@ -61,7 +63,7 @@ func Concurrent(t *testing.T, s Subject) {
 		})
 	}
 	group.Wait()
-	CheckPanics(t)
+	CheckSignals(t)
 }
 
 func testInfo(d device) {
@@ -81,13 +83,13 @@ func testInfo(d device) {
 	}
 }
 
-func testPanics(d device) {
-	CheckPanics(d.t)
+func testSignals(d device) {
+	CheckSignals(d.t)
 	k := d.compile(4, reverseBody)
-	CheckPanics(d.t)
+	CheckSignals(d.t)
 	// A size that no other test uses, since PoCL compiles again for each.
 	d.checkReversal(k, 1, 5, 40)
-	CheckPanics(d.t)
+	CheckSignals(d.t)
 }
 
 func testCloseWhileBusy(t *testing.T, s Subject) {

@@ -28,8 +28,8 @@ var guards struct {
 }
 
 // GuardSignals returns a function, to be called once, that puts back the signal handlers that a
-// library has replaced in the meantime. PoCL and LLVM install their own, and with those a nil
-// dereference or a division by zero no longer becomes a Go panic. Guards may overlap.
+// library has replaced in the meantime. PoCL and LLVM install their own, while Go's panics and
+// os/signal depend on Go's. Guards may overlap.
 func GuardSignals() (restore func()) {
 	guards.Lock()
 	defer guards.Unlock()
