@@ -20,9 +20,22 @@ func Scan[T Number](dst, src []T) (total T) {
 	return total
 }
 
-// Sort puts keys in ascending order, NaNs first.
+// Sort puts keys in ascending order, NaNs first. It is stable: NaNs keep their order, and so do -0 and +0.
 func Sort[K cmp.Ordered](keys []K) {
+	// No other keys can be equal and yet be told apart.
+	var zero K
+	var nans, zeros []K
+	for _, key := range keys {
+		if key != key {
+			nans = append(nans, key)
+		} else if key == zero {
+			zeros = append(zeros, key)
+		}
+	}
 	slices.Sort(keys)
+	firstZero, _ := slices.BinarySearch(keys, zero)
+	copy(keys, nans)
+	copy(keys[firstZero:], zeros)
 }
 
 // SortPairs sorts keys as Sort does and moves each of vals with its key. It is stable.
