@@ -57,13 +57,10 @@ func (l *lowerer) builtin(e *ast.CallExpr) []ref {
 		return l.hostAppend(e)
 	case name == "make":
 		return []ref{l.makeSlice(e, t)}
-	case name == "copy" && l.parDepth > 0:
-		both := l.values(e.Args)
-		return []ref{scalars(t, l.copySlice(pos, l.arrayOf(pos, both[0]), l.arrayOf(pos, both[1])))}
-	case name == "clear" && l.parDepth > 0:
-		a := l.arrayOf(pos, l.value(e.Args[0]))
-		zero := l.zero(pos, a.elem)
-		l.count(pos, a.len, func(i *ir.Value) { l.store(pos, l.element(a, i), zero) })
+	case name == "copy" && l.movesAsLoop(l.typeOf(e.Args[len(e.Args)-1])):
+		return []ref{scalars(t, l.copySlice(e))}
+	case name == "clear" && l.movesAsLoop(first):
+		l.clearSlice(pos, l.value(e.Args[0]))
 		return nil
 	}
 	return l.verbatim(e, name)
@@ -96,16 +93,6 @@ func (l *lowerer) makeSlice(e *ast.CallExpr, t types.Type) ref {
 		return l.newSlice(e.Pos(), t, length, length)
 	}
 	return l.newSlice(e.Pos(), t, length, size(e.Args[2], length, "cap"))
-}
-
-// copySlice copies in the direction that is right if the two overlap.
-func (l *lowerer) copySlice(pos token.Pos, dst, src array) *ir.Value {
-	n := l.Binary(ir.OpMin, dst.len, src.len)
-	move := func(i *ir.Value) { l.store(pos, l.element(dst, i), l.element(src, i)) }
-	l.branch(l.Binary(ir.OpLe, dst.base, src.base),
-		func() { l.count(pos, n, move) },
-		func() { l.count(pos, n, func(i *ir.Value) { move(l.Sub(l.Sub(n, l.Int(1)), i)) }) })
-	return n
 }
 
 // simplePanic lowers a panic of a constant, or of fmt.Sprintf on scalars, to a check that fails.

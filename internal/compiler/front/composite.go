@@ -79,7 +79,7 @@ func (l *lowerer) placeElements(e *ast.CompositeLit) (indices []int64, items []a
 }
 
 func (l *lowerer) newSlice(pos token.Pos, t types.Type, length, capacity *ir.Value) ref {
-	alloc := &ir.Alloc{Result: l.Leaf(ir.OpFresh, ir.Pointer, ""), Elem: l.layout(elem(t)), Count: capacity, Pos: pos}
+	alloc := &ir.Alloc{Result: l.Leaf(ir.OpFresh, ir.Pointer, ""), Elem: l.layout(elem(t)), Count: capacity, Pos: l.userPos(pos)}
 	l.emit(alloc)
 	return scalars(t, alloc.Result, length, capacity)
 }

@@ -73,7 +73,7 @@ func (w *World) reachesPar(node ast.Node, info *types.Info, seen map[*function]b
 			continue
 		}
 		switch f := w.functionOf(fn); {
-		case isParLoop(fn), f != nil && f.parallel != nil && *f.parallel:
+		case isParLoop(fn), isAlgorithm(fn), f != nil && f.parallel != nil && *f.parallel:
 			return true
 		case f != nil && f.parallel == nil && !seen[f]:
 			seen[f] = true

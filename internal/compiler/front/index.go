@@ -19,6 +19,7 @@ func (l *lowerer) arrayOf(pos token.Pos, r ref) array {
 	if isPointer(r.typ) {
 		r = l.dereference(pos, r)
 	}
+	l.requireMirroredSize(pos, elem(r.typ))
 	if fixed, ok := r.typ.Underlying().(*types.Array); ok {
 		if r.addr == nil {
 			r = l.frozenCopy(pos, r)

@@ -36,6 +36,9 @@ func (l *lowerer) tryInline(e *ast.CallExpr, c *callee, args []ref) (results []r
 		l.refuse(e.Pos(), "this loop is too large once its calls are inlined", "split it into several loops")
 	case l.parDepth > 0:
 		return l.inline(e, c, args), true
+	case l.fn.pkg.PkgPath == ir.ParPath && !l.trying:
+		// The parts of an algorithm have no names outside their package, and their errors belong to the user's line.
+		return l.inline(e, c, args), true
 	case recursive || contains[*ast.DeferStmt](body):
 		return nil, false
 	case givenPar || l.leadsToPar(c):

@@ -2,7 +2,6 @@ package front
 
 import (
 	"go/ast"
-	"go/token"
 	"go/types"
 	"math"
 	"strings"
@@ -13,14 +12,23 @@ import (
 // intrinsic lowers the library functions that are better not inlined from their source,
 // because that uses assembly, tables, append or unsafe.
 func (l *lowerer) intrinsic(e *ast.CallExpr, c *callee, args []ref) ([]ref, bool) {
-	if c.fn == nil || c.receiver != nil || c.fn.Pkg() == nil {
+	if c.fn == nil || c.promoted || c.fn.Pkg() == nil {
 		return nil, false
 	}
 	pkg, name := c.fn.Pkg().Path(), c.fn.Name()
-	if pkg == "slices" && name == "Clone" && is[*types.Slice](args[0].typ) && !l.layout(elem(args[0].typ)).HasPointers {
+	switch {
+	case pkg == "sync/atomic" && l.parDepth > 0:
+		return l.atomic(e.Pos(), c, args), true
+	case c.receiver != nil:
+		return nil, false
+	case pkg == "slices" && name == "Clone" && is[*types.Slice](args[0].typ) && !l.layout(elem(args[0].typ)).HasPointers:
 		return []ref{l.cloneSlice(e.Pos(), l.assignable(e.Pos(), args[0], l.typeOf(e)))}, true
-	}
-	if pkg != "math" && pkg != "math/bits" {
+	case isAlgorithm(c.fn):
+		return l.algorithm(e, c, args), true
+	case pkg == ir.ParPath:
+		answer := l.parIntrinsic(e.Pos(), name, args)
+		return []ref{scalars(types.Typ[types.Bool], answer)}, answer != nil
+	case pkg != "math" && pkg != "math/bits":
 		return nil, false
 	}
 	var x []*ir.Value
@@ -72,14 +80,4 @@ func (l *lowerer) bitsIntrinsic(name string, x []*ir.Value) []*ir.Value {
 		return []*ir.Value{l.Call("TrailingZeros64", ir.Int, l.Or(wide, stop))}
 	}
 	return nil
-}
-
-// cloneSlice makes the copy a loop like any other, so that it fuses and the result can be a temporary.
-func (l *lowerer) cloneSlice(pos token.Pos, slice ref) ref {
-	src := l.arrayOf(pos, slice)
-	clone := l.newSlice(pos, slice.typ, src.len, src.len)
-	dst := l.arrayOf(pos, clone)
-	l.between(pos, l.Int(0), src.len, l.parDepth == 0, func(i *ir.Value) { l.store(pos, l.element(dst, i), l.element(src, i)) })
-	clone.leaves[0] = l.Select(l.NotNil(src.base), dst.base, l.Zero(ir.Pointer))
-	return clone
 }

@@ -159,6 +159,7 @@ func (l *lowerer) field(pos token.Pos, r ref, i int) ref {
 	t := l.layout(r.typ)
 	part := ref{typ: r.typ.Underlying().(*types.Struct).Field(i).Type(), frozen: r.frozen}
 	if r.addr != nil {
+		l.requireMirroredOffset(pos, r.typ, i)
 		part.addr = l.Field(t, r.addr, i)
 	} else {
 		part.leaves = slices.Clip(r.leaves[t.LeafOffset(i):][:t.Fields[i].Leaves])

@@ -2,6 +2,7 @@ package unsupported
 
 import (
 	"fmt"
+	"sync/atomic"
 
 	"github.com/sinter-go/sinter/par"
 )
@@ -44,6 +45,15 @@ outer:
 		}
 	}
 	return 0
+}
+
+//sinter:compile
+func beyondNumbers(p *atomic.Pointer[int], v *atomic.Value, words [][]string) {
+	for i := range par.N(len(words)) {
+		p.Store(nil)       // refused: atomic pointers and values | holds an index
+		v.Load()           // refused: atomic pointers and values
+		par.Sort(words[i]) // refused: strings cannot be sorted
+	}
 }
 
 func zero(x []int) {
