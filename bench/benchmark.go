@@ -9,26 +9,19 @@ import (
 	"github.com/sinter-go/sinter/bench/report"
 )
 
-// bandwidthProbe takes turns beside the workloads that run from memory. It exists in C alone.
-var bandwidthProbe = workload{
-	name:    "bandwidth",
-	folder:  "bandwidth",
-	full:    shape{size: 20_000_000},
-	tiny:    shape{size: 100_000},
-	traffic: sweeps(3, 3),
-}
-
 func benchmark(ctx context.Context, opts options) (*report.Report, error) {
-	programs, notes, err := findPrograms(ctx, opts)
+	programs, err := findPrograms(ctx, opts)
 	if err != nil {
 		return nil, err
 	}
 	if err := programs.build(ctx); err != nil {
 		return nil, err
 	}
-	r := &report.Report{Device: opts.device, Threads: runtime.GOMAXPROCS(0), Rounds: opts.rounds, Notes: notes}
-	if r.IdleGoBytes, err = idleGoMemory(ctx, programs); err != nil {
-		return nil, err
+	r := &report.Report{Device: opts.device, Accelerator: opts.target() != onCPU, Threads: runtime.GOMAXPROCS(0), Rounds: opts.rounds}
+	if !r.Accelerator {
+		if r.IdleGoBytes, err = idleGoMemory(ctx, programs); err != nil {
+			return nil, err
+		}
 	}
 	for _, w := range opts.workloads {
 		log.Printf("timing %s", w.name)
@@ -39,11 +32,12 @@ func benchmark(ctx context.Context, opts options) (*report.Report, error) {
 		}
 		r.Workloads = append(r.Workloads, measured)
 	}
+	r.Notes = programs.notes
 	return r, nil
 }
 
 func idleGoMemory(ctx context.Context, programs *programs) (int64, error) {
-	idle, err := startContestant(programs.command(ctx, plainGo, workload{}), "idle Go", report.PlainGo)
+	idle, err := startContestant(programs.command(ctx, plainGo, workload{}), "idle Go", report.PlainGo, onCPU)
 	if err != nil {
 		return 0, err
 	}

@@ -3,6 +3,7 @@ package main
 import (
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -97,5 +98,57 @@ func TestRunsWithoutACCompiler(t *testing.T) {
 	}
 	if !strings.Contains(r.String(), "fused: absent") {
 		t.Errorf("the report does not say that fused is absent:\n%s", r)
+	}
+}
+
+func TestOnlyFusionOffTurnsFusionOff(t *testing.T) {
+	t.Setenv("SINTER_FUSION", "off")
+	for _, impl := range implementations {
+		if impl.name != report.Sinter && impl.name != report.FusionOff {
+			continue
+		}
+		env := new(programs).command(t.Context(), impl, stream).Environ()
+		if off := slices.Contains(env, "SINTER_FUSION=off"); off != (impl.name == report.FusionOff) {
+			t.Errorf("%s: fusion off is %t", impl.name, off)
+		}
+	}
+}
+
+// standInNVCC fails to build fused.cu, and builds the rest as a shell script that runs $PEER.
+const standInNVCC = `
+case "$*" in
+*" -E "*) ;;
+*/fused.cu*) echo "cannot compile" >&2; exit 1 ;;
+*) for program; do :; done; printf '#!/bin/sh\neval "$PEER"\n' >"$program"; chmod +x "$program" ;;
+esac`
+
+func TestFailingGPUPeersAreReportedAndLeftOut(t *testing.T) {
+	if _, err := os.Stat("/bin/sh"); err != nil {
+		t.Skip(err)
+	}
+	nvcc := filepath.Join(t.TempDir(), "nvcc")
+	if err := os.WriteFile(nvcc, []byte(standInNVCC), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("NVCC", "/bin/sh "+nvcc)
+	t.Setenv("PYTHON", "no-such-python")
+	for _, c := range []struct{ peer, patience, want string }{
+		{"exit 3", "1m", "cg-small as cuda: exit status 3"},
+		{"while read request; do echo 1 1; done", "1m", "cg-small as cuda: result 1 is 1, but plain Go's is"},
+		{"while read request; do :; done", "10ms", "cg-small as cuda: not ready after 10ms"},
+	} {
+		t.Setenv("PEER", c.peer)
+		r, err := tinyBenchmark(t, "-device=cuda", "-workloads=cg-small", "-only=go,cuda,cuda-fused,torch", "-patience", c.patience)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := r.Workloads[0].Measurements; len(got) != 1 || got[0].Implementation != report.PlainGo || got[0].PeakBytes != 0 {
+			t.Errorf("got %+v, want plain Go alone, and no memory measured", got)
+		}
+		for _, want := range []string{c.want, "left out: building cg/fused.cu", "cannot compile", "torch: absent"} {
+			if !strings.Contains(r.String(), want) {
+				t.Errorf("the report lacks %q:\n%s", want, r)
+			}
+		}
 	}
 }

@@ -14,13 +14,12 @@ type contestant struct {
 	*process
 	label        string // for errors
 	results      []float64
-	lastCall     float64 // seconds
 	callsPerTurn int
 	measured     report.Measurement
 }
 
-func startContestant(cmd *exec.Cmd, label string, name report.Implementation) (*contestant, error) {
-	p, err := startProcess(cmd)
+func startContestant(cmd *exec.Cmd, label string, name report.Implementation, t target) (*contestant, error) {
+	p, err := startProcess(cmd, t)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", label, err)
 	}
@@ -33,11 +32,11 @@ const checkedCalls = 2
 // warmUp makes the untimed calls and fetches their results.
 func (c *contestant) warmUp() (err error) {
 	for call := range checkedCalls {
-		if c.lastCall, _, err = c.run(1); err != nil {
+		if _, _, err = c.run(1); err != nil {
 			return err
 		}
 		if call == 0 {
-			if c.measured.FirstCallPeakBytes, err = peakMemory(c.cmd.Process); err != nil {
+			if c.measured.FirstCallPeakBytes, err = c.peakMemory(); err != nil {
 				return err
 			}
 		}
@@ -48,16 +47,15 @@ func (c *contestant) warmUp() (err error) {
 
 // calibrate finds how many calls fill a turn. It tries them, because a lone call of a short
 // workload mostly times the waking of threads.
-func (c *contestant) calibrate(turn time.Duration) (err error) {
-	c.callsPerTurn = 1
-	for seconds := c.lastCall; seconds < turn.Seconds()/2; {
-		growth := min(turn.Seconds()/seconds, 100)
-		c.callsPerTurn = int(math.Ceil(float64(c.callsPerTurn) * growth))
-		if seconds, _, err = c.run(c.callsPerTurn); err != nil {
+func (c *contestant) calibrate(turn time.Duration) error {
+	for c.callsPerTurn = 1; ; {
+		seconds, _, err := c.run(c.callsPerTurn)
+		if err != nil || seconds >= turn.Seconds()/2 {
 			return err
 		}
+		growth := min(turn.Seconds()/seconds, 100)
+		c.callsPerTurn = int(math.Ceil(float64(c.callsPerTurn) * growth))
 	}
-	return nil
 }
 
 func (c *contestant) takeTurn() error {
@@ -72,8 +70,9 @@ func (c *contestant) takeTurn() error {
 		m.Allocations += int64(counters[allocationsCounter])
 		m.Launches += int64(counters[launchesCounter])
 		m.Fallbacks += int64(counters[fallbacksCounter])
+		m.CopiedBytes += int64(counters[copiedBytesCounter])
 	}
-	m.PeakBytes, err = peakMemory(c.cmd.Process)
+	m.PeakBytes, err = c.peakMemory()
 	return err
 }
 

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/sinter-go/sinter/bench/report"
@@ -18,16 +17,12 @@ type heat struct {
 }
 
 func (h *heat) run(ctx context.Context) (report.Workload, error) {
-	contestants, err := h.enterChecked(ctx)
+	contestants, probe, err := h.enterChecked(ctx)
 	if err != nil {
 		return report.Workload{}, err
 	}
-	var probe *contestant
 	field := slices.Clone(contestants)
-	if h.workload.traffic != nil && h.programs.has(openMP, bandwidthProbe) {
-		if probe, err = h.enter(ctx, openMP, bandwidthProbe); err != nil {
-			return report.Workload{}, err
-		}
+	if probe != nil {
 		field = append(field, probe)
 	}
 	if err := h.race(field); err != nil {
@@ -36,39 +31,43 @@ func (h *heat) run(ctx context.Context) (report.Workload, error) {
 	return h.summarise(contestants, probe), nil
 }
 
-// enterChecked starts the chosen implementations and compares each with plain Go, which therefore
-// runs even when it is not timed.
-func (h *heat) enterChecked(ctx context.Context) ([]*contestant, error) {
-	oracle, err := h.enter(ctx, plainGo, h.workload)
-	if err != nil {
-		return nil, err
-	}
-	var contestants []*contestant
+// entries begins with plain Go, which gives the right results and therefore runs even when it is not timed.
+func (h *heat) entries() []entry {
+	entries := []entry{{impl: plainGo, workload: h.workload}}
 	for _, impl := range h.opts.implementations {
-		if !h.programs.has(impl, h.workload) {
-			continue
+		if impl != plainGo && h.programs.has(impl, h.workload) {
+			entries = append(entries, entry{impl: impl, workload: h.workload})
 		}
-		c := oracle
-		if impl != plainGo {
-			if c, err = h.enter(ctx, impl, h.workload); err != nil {
-				return nil, err
-			}
-		}
-		if err := compareResults(c.results, oracle.results); err != nil {
-			return nil, c.blame(err)
-		}
-		contestants = append(contestants, c)
 	}
-	return contestants, nil
+	probe, exists := bandwidthProbes[h.opts.target()]
+	if exists && h.workload.traffic != nil && h.programs.has(probe.implementation, probe.workload) {
+		entries = append(entries, entry{impl: probe.implementation, workload: probe.workload})
+	}
+	return entries
 }
 
-func (h *heat) enter(ctx context.Context, impl implementation, w workload) (*contestant, error) {
-	c, err := startContestant(h.programs.command(ctx, impl, w), fmt.Sprintf("%s as %s", w.name, impl.name), impl.name)
-	if err != nil {
-		return nil, err
+// enterChecked starts the chosen implementations and compares each with plain Go. probe may be nil.
+func (h *heat) enterChecked(ctx context.Context) (contestants []*contestant, probe *contestant, err error) {
+	entries := h.entries()
+	h.enter(ctx, entries)
+	oracle := entries[0]
+	for _, e := range entries {
+		isProbe := e.workload.name != h.workload.name
+		if e.err == nil && oracle.err == nil && !isProbe {
+			e.err = e.contestant.blame(compareResults(e.contestant.results, oracle.contestant.results))
+		}
+		if e.err != nil {
+			err = errors.Join(err, h.programs.excuse(e.impl, e.withdraw()))
+			continue
+		}
+		h.started = append(h.started, e.contestant)
+		if isProbe {
+			probe = e.contestant
+		} else if slices.Contains(h.opts.implementations, e.impl) {
+			contestants = append(contestants, e.contestant)
+		}
 	}
-	h.started = append(h.started, c)
-	return c, c.blame(c.warmUp())
+	return contestants, probe, err
 }
 
 // race starts each round with the next contestant, so that none always runs at the same point of it.
@@ -103,7 +102,8 @@ func (h *heat) summarise(contestants []*contestant, probe *contestant) report.Wo
 		summary.UnfusedBytes, summary.FusedBytes = t.unfused, t.fused
 	}
 	if probe != nil {
-		bytes := bandwidthProbe.traffic(h.opts.shapeOf(bandwidthProbe)).fused
+		measured := bandwidthProbes[h.opts.target()].workload
+		bytes := measured.traffic(h.opts.shapeOf(measured)).fused
 		summary.Bandwidth = float64(bytes) / probe.measured.Seconds.Median()
 	}
 	return summary

@@ -9,18 +9,30 @@ import (
 type implementation struct {
 	name report.Implementation
 	peer *peers.Peer // nil for those that this program runs itself
+	// It is timed unasked on usual, and on the rest of possible when -only names it.
+	usual, possible target
 }
 
 var (
-	plainGo = implementation{name: report.PlainGo}
-	openMP  = implementation{name: report.OpenMP, peer: peers.OpenMP}
+	// Plain Go always gives the right results, but beside an accelerator its turns would take most of the run.
+	plainGo     = implementation{name: report.PlainGo, usual: onCPU, possible: onAll}
+	openMP      = peerOn(onCPU, report.OpenMP, peers.OpenMP)
+	unfusedCUDA = peerOn(onCUDA, report.CUDA, peers.CUDA)
 
 	implementations = []implementation{
 		plainGo,
-		{name: report.Sinter},
+		{name: report.Sinter, usual: onAll, possible: onAll},
+		{name: report.FusionOff, usual: onAccelerators, possible: onAll},
 		openMP,
-		{name: report.Kokkos, peer: peers.Kokkos},
-		{name: report.RAJA, peer: peers.RAJA},
-		{name: report.Fused, peer: peers.Fused},
+		peerOn(onCPU, report.Kokkos, peers.Kokkos),
+		peerOn(onCPU, report.RAJA, peers.RAJA),
+		peerOn(onCPU, report.Fused, peers.Fused),
+		unfusedCUDA,
+		peerOn(onCUDA, report.FusedCUDA, peers.FusedCUDA),
+		peerOn(onCUDA, report.Torch, peers.Torch),
 	}
 )
+
+func peerOn(t target, name report.Implementation, peer *peers.Peer) implementation {
+	return implementation{name: name, peer: peer, usual: t, possible: t}
+}

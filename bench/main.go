@@ -8,6 +8,10 @@
 // agree with plain Go's, and then they take turns, round after round, while the others are stopped.
 // GOMAXPROCS sets the number of threads for all of them. KOKKOS_ROOT and RAJA_ROOT name installed
 // copies of those libraries, and CC and CXX the compilers.
+//
+// With -device opencl or cuda the arrays stay on the device, and Sinter runs beside itself with fusion
+// off. On cuda it also meets unfused CUDA, hand-fused CUDA and torch.compile. NVCC and NVCCFLAGS name
+// their compiler and its flags, and PYTHON the interpreter. One of these that fails is reported and left out.
 package main
 
 import (

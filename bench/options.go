@@ -17,20 +17,21 @@ type options struct {
 	implementations []implementation
 	device          string
 	rounds          int
-	turn            time.Duration
+	turn, patience  time.Duration
 	tiny            bool
 	cacheDir        string
 }
 
 // parseOptions writes the usage to help when it is asked for.
 func parseOptions(args []string, help io.Writer) (options, error) {
-	opts := options{workloads: workloads, implementations: implementations}
+	var opts options
 	flags := flag.NewFlagSet("bench", flag.ContinueOnError)
-	subsetFlag(flags, &opts.workloads, "workloads", func(w workload) string { return w.name })
-	subsetFlag(flags, &opts.implementations, "only", func(i implementation) string { return string(i.name) })
-	flags.StringVar(&opts.device, "device", "cpu", "Sinter's device")
+	subsetFlag(flags, &opts.workloads, workloads, "workloads", func(w workload) string { return w.name })
+	subsetFlag(flags, &opts.implementations, implementations, "only", func(i implementation) string { return string(i.name) })
+	flags.StringVar(&opts.device, "device", "cpu", "Sinter's device, which also picks the peers and the sizes")
 	flags.IntVar(&opts.rounds, "rounds", 5, "turns that each implementation gets")
 	flags.DurationVar(&opts.turn, "turn", 100*time.Millisecond, "about how long a turn repeats a short call")
+	flags.DurationVar(&opts.patience, "patience", 45*time.Second, "how long a GPU's peer may take to start and compile before it is left out")
 	flags.BoolVar(&opts.tiny, "tiny", false, "use tiny sizes, to check results rather than speed")
 	flags.StringVar(&opts.cacheDir, "cache", "", "`folder` for the built peers (default sinter-bench in the user's cache)")
 
@@ -47,6 +48,8 @@ func parseOptions(args []string, help io.Writer) (options, error) {
 		return opts, fmt.Errorf("unexpected argument %q; -workloads picks workloads", flags.Arg(0))
 	case opts.rounds < 1:
 		return opts, errors.New("-rounds must be at least 1")
+	case opts.patience <= 0:
+		return opts, errors.New("-patience must be positive")
 	}
 	if opts.cacheDir == "" {
 		dir, err := os.UserCacheDir()
@@ -55,18 +58,38 @@ func parseOptions(args []string, help io.Writer) (options, error) {
 		}
 		opts.cacheDir = filepath.Join(dir, "sinter-bench")
 	}
-	return opts, nil
+	if opts.device, err = resolveDevice(opts.device); err != nil {
+		return opts, err
+	}
+	err = opts.suitDevice()
+	return opts, err
 }
 
-// subsetFlag defines a flag that narrows *items to those named in a comma-separated list.
-func subsetFlag[T workload | implementation](flags *flag.FlagSet, items *[]T, flagName string, nameOf func(T) string) {
-	all := *items
+// suitDevice chooses what the flags left open, and checks what they chose.
+func (o *options) suitDevice() error {
+	t := o.target()
+	if o.workloads == nil {
+		o.workloads = slices.DeleteFunc(slices.Clone(workloads), func(w workload) bool { return w.cpuOnly && t != onCPU })
+	}
+	if o.implementations == nil {
+		o.implementations = slices.DeleteFunc(slices.Clone(implementations), func(i implementation) bool { return !i.usual.has(t) })
+	}
+	for _, impl := range o.implementations {
+		if !impl.possible.has(t) {
+			return fmt.Errorf("-only names %s, which does not run beside -device %s", impl.name, o.device)
+		}
+	}
+	return nil
+}
+
+// subsetFlag defines a flag that sets *items to those of all that are named in a comma-separated list.
+func subsetFlag[T workload | implementation](flags *flag.FlagSet, items *[]T, all []T, flagName string, nameOf func(T) string) {
 	var known []string
 	for _, item := range all {
 		known = append(known, nameOf(item))
 	}
 	choices := strings.Join(known, ",")
-	flags.Func(flagName, "comma-separated `names` among "+choices+" (default all)", func(list string) error {
+	flags.Func(flagName, "comma-separated `names` among "+choices+" (default all that suit the device)", func(list string) error {
 		picked := strings.Split(list, ",")
 		for _, name := range picked {
 			if !slices.Contains(known, name) {
@@ -78,9 +101,14 @@ func subsetFlag[T workload | implementation](flags *flag.FlagSet, items *[]T, fl
 	})
 }
 
+func (o options) target() target { return targetOf(o.device) }
+
 func (o options) shapeOf(w workload) shape {
-	if o.tiny {
+	switch {
+	case o.tiny:
 		return w.tiny
+	case o.target() == onCUDA:
+		return w.gpu
 	}
 	return w.full
 }

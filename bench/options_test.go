@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"io"
 	"strings"
 	"testing"
@@ -8,14 +9,53 @@ import (
 
 func TestBadOptionsAreExplained(t *testing.T) {
 	for args, want := range map[string]string{
-		"-workloads cg":      `"cg" is not one of stream,cg-large`,
-		"-only sinter,fussy": `"fussy" is not one of go,sinter`,
-		"-rounds 0":          "at least 1",
-		"stream":             "-workloads picks workloads",
+		"-workloads cg":             `"cg" is not one of stream,cg-large`,
+		"-only sinter,fussy":        `"fussy" is not one of go,sinter`,
+		"-rounds 0":                 "at least 1",
+		"-only torch":               "torch, which does not run beside -device cpu",
+		"-device cuda -only openmp": "openmp, which does not run beside -device cuda",
+		"-patience 0":               "must be positive",
+		"stream":                    "-workloads picks workloads",
 	} {
 		_, err := parseOptions(strings.Fields(args), io.Discard)
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want an error with %q", args, err, want)
+		}
+	}
+}
+
+func TestTheDevicePicksContestantsAndSizes(t *testing.T) {
+	for args, want := range map[string]string{
+		"-device go":                    "[go sinter openmp kokkos raja fused] 8 workloads, from size 12000000",
+		"-only sinter,fusion-off":       "[sinter fusion-off] 8 workloads, from size 12000000",
+		"-device opencl:1":              "[sinter fusion-off] 7 workloads, from size 12000000",
+		"-device cuda":                  "[sinter fusion-off cuda cuda-fused torch] 7 workloads, from size 50000000",
+		"-device cuda:1 -only go -tiny": "[go] 7 workloads, from size 100003",
+	} {
+		opts, err := parseOptions(strings.Fields(args+" -cache unused"), io.Discard)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var names []string
+		for _, impl := range opts.implementations {
+			names = append(names, string(impl.name))
+		}
+		if got := fmt.Sprintf("%v %d workloads, from size %d", names, len(opts.workloads), opts.shapeOf(opts.workloads[0]).size); got != want {
+			t.Errorf("%s: got %s, want %s", args, got, want)
+		}
+	}
+}
+
+func TestPeersGetTheSameGPU(t *testing.T) {
+	for _, c := range []struct{ device, visible, want string }{
+		{"cuda", "4,5", ""},
+		{"cuda:all", "", ""},
+		{"cuda:1", "", "CUDA_VISIBLE_DEVICES=1"},
+		{"cuda:1,0", "4,5", "CUDA_VISIBLE_DEVICES=5"},
+	} {
+		t.Setenv("CUDA_VISIBLE_DEVICES", c.visible)
+		if got := strings.Join(sameGPUEnv(c.device), " "); got != c.want {
+			t.Errorf("%s among %q: got %q, want %q", c.device, c.visible, got, c.want)
 		}
 	}
 }

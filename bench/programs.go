@@ -23,6 +23,7 @@ type programs struct {
 	self       string // this executable
 	toolchains map[*peers.Peer]*peers.Toolchain
 	built      map[peerProgram]string
+	notes      []string // each peer's version, or why it is absent or was left out
 }
 
 type peerProgram struct {
@@ -30,46 +31,60 @@ type peerProgram struct {
 	folder string
 }
 
-// findPrograms also returns a line for each chosen peer, with its version or why it is absent.
-func findPrograms(ctx context.Context, opts options) (*programs, []string, error) {
+func findPrograms(ctx context.Context, opts options) (*programs, error) {
 	self, err := os.Executable()
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	p := &programs{opts: opts, self: self, toolchains: map[*peers.Peer]*peers.Toolchain{}, built: map[peerProgram]string{}}
-	var notes []string
 	for _, impl := range implementations {
 		chosen := slices.Contains(opts.implementations, impl)
-		if impl.peer == nil || !chosen && impl != openMP { // the bandwidth probe needs OpenMP in any case
+		if impl.peer == nil || !chosen && impl != bandwidthProbes[opts.target()].implementation {
 			continue
 		}
 		toolchain, err := impl.peer.Find(ctx)
 		if err != nil {
-			notes = append(notes, fmt.Sprintf("%s: absent: %v", impl.name, err))
+			p.notes = append(p.notes, fmt.Sprintf("%s: absent: %v", impl.name, err))
 			continue
 		}
 		p.toolchains[impl.peer] = toolchain
 		if chosen {
-			notes = append(notes, fmt.Sprintf("%s: %s", impl.name, toolchain.Version))
+			p.notes = append(p.notes, fmt.Sprintf("%s: %s", impl.name, toolchain.Version))
 		}
 	}
-	return p, notes, nil
+	return p, nil
 }
 
 func (p *programs) has(impl implementation, w workload) bool {
-	return impl.peer == nil || p.toolchains[impl.peer] != nil && impl.peer.Implements(w.folder)
+	return impl.peer == nil || p.built[peerProgram{impl.peer, w.folder}] != ""
+}
+
+// excuse notes the failure of a GPU's peer, which depends on a toolkit that differs from machine to machine and
+// must not cost the other results. Any other failure it returns.
+func (p *programs) excuse(impl implementation, err error) error {
+	if err == nil || impl.peer == nil || p.opts.target() != onCUDA {
+		return err
+	}
+	p.notes = append(p.notes, fmt.Sprintf("left out: %v", err))
+	return nil
 }
 
 // build compiles every peer program that the run will start, on all cores, before any is timed.
 func (p *programs) build(ctx context.Context) error {
-	var wanted []peerProgram
+	type job struct {
+		impl         implementation
+		folder, path string
+		err          error
+	}
+	var jobs []job
 	want := func(impl implementation, w workload) {
-		program := peerProgram{impl.peer, w.folder}
-		if impl.peer != nil && p.has(impl, w) && !slices.Contains(wanted, program) {
-			wanted = append(wanted, program)
+		j := job{impl: impl, folder: w.folder}
+		if p.toolchains[impl.peer] != nil && impl.peer.Implements(w.folder) && !slices.Contains(jobs, j) {
+			jobs = append(jobs, j)
 		}
 	}
-	want(openMP, bandwidthProbe)
+	probe := bandwidthProbes[p.opts.target()]
+	want(probe.implementation, probe.workload)
 	for _, w := range p.opts.workloads {
 		for _, impl := range p.opts.implementations {
 			want(impl, w)
@@ -78,19 +93,21 @@ func (p *programs) build(ctx context.Context) error {
 
 	notice := time.AfterFunc(time.Second, func() { log.Printf("building the peers into %s", p.opts.cacheDir) })
 	defer notice.Stop()
-	paths, errs := make([]string, len(wanted)), make([]error, len(wanted))
 	cores := make(chan struct{}, runtime.GOMAXPROCS(0))
 	var builds sync.WaitGroup
-	for i, program := range wanted {
+	for i := range jobs {
+		j := &jobs[i]
 		cores <- struct{}{}
 		builds.Go(func() {
-			paths[i], errs[i] = p.toolchains[program.peer].Build(ctx, program.folder, p.opts.cacheDir)
+			j.path, j.err = p.toolchains[j.impl.peer].Build(ctx, j.folder, p.opts.cacheDir)
 			<-cores
 		})
 	}
 	builds.Wait()
-	for i, program := range wanted {
-		p.built[program] = paths[i]
+	var errs []error
+	for _, j := range jobs {
+		p.built[peerProgram{j.impl.peer, j.folder}] = j.path
+		errs = append(errs, p.excuse(j.impl, j.err))
 	}
 	return errors.Join(errs...)
 }
@@ -99,24 +116,32 @@ func (p *programs) command(ctx context.Context, impl implementation, w workload)
 	s := p.opts.shapeOf(w)
 	size, steps := strconv.Itoa(s.size), strconv.Itoa(s.steps)
 	if impl.peer != nil {
-		cmd := exec.CommandContext(ctx, p.built[peerProgram{impl.peer, w.folder}], size, steps)
-		cmd.Env = openMPEnv()
+		cmd := p.toolchains[impl.peer].Command(ctx, p.built[peerProgram{impl.peer, w.folder}], size, steps)
+		if p.opts.target() == onCUDA {
+			cmd.Env = append(cmd.Env, sameGPUEnv(p.opts.device)...)
+		} else {
+			cmd.Env = withOpenMPTuning(cmd.Env)
+		}
 		return cmd
 	}
 	cmd := exec.CommandContext(ctx, p.self, workerCommand, "-workload", w.name, "-size", size, "-steps", steps)
-	if impl.name == report.Sinter {
+	if impl != plainGo {
 		cmd.Args = append(cmd.Args, "-twin", "-device", p.opts.device)
-		cmd.Env = append(os.Environ(), w.sinterEnv...)
+		fusion := "SINTER_FUSION="
+		if impl.name == report.FusionOff {
+			fusion += "off"
+		}
+		cmd.Env = slices.Concat(os.Environ(), w.sinterEnv, []string{fusion})
 	}
 	return cmd
 }
 
-// openMPEnv lets the user's own settings override the tuning, but not the number of threads.
-func openMPEnv() []string {
+// withOpenMPTuning lets the user's own settings override the tuning, but not the number of threads.
+func withOpenMPTuning(own []string) []string {
 	env := []string{"OMP_PROC_BIND=spread", "OMP_PLACES=threads", "OMP_DYNAMIC=false"}
 	if canPause {
 		env = append(env, "OMP_WAIT_POLICY=active")
 	}
-	env = append(env, os.Environ()...)
+	env = append(env, own...)
 	return append(env, fmt.Sprintf("OMP_NUM_THREADS=%d", runtime.GOMAXPROCS(0)))
 }

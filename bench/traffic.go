@@ -4,7 +4,7 @@ package main
 // once per loop that reads it and once per loop that writes it.
 type traffic struct {
 	unfused int64 // with the loops as written
-	fused   int64 // with the loops of fused.c
+	fused   int64 // with the loops of fused.c and fused.cu
 }
 
 const bytesPerFloat = 8

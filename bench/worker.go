@@ -21,7 +21,7 @@ import (
 // exits when the input ends.
 //
 //	run N     makes N calls; replies with the seconds they took, to which a Go worker adds the
-//	          heap allocations, launches and fallbacks that they caused
+//	          heap allocations, launches, fallbacks and copied bytes that they caused
 //	results   replies with the workload's results
 const workerCommand = "worker"
 
@@ -30,7 +30,9 @@ func isWorker(args []string) bool { return len(args) > 0 && args[0] == workerCom
 // A goWorker runs plain Go or Sinter.
 type goWorker struct {
 	problem problem
-	device  *sinter.Device // nil for plain Go
+	// These are nil for plain Go.
+	device *sinter.Device
+	kept   *sinter.Kept
 }
 
 func runWorker(args []string) (err error) {
@@ -46,14 +48,17 @@ func runWorker(args []string) (err error) {
 	}
 
 	var w goWorker
+	if w.problem, err = setUpByName(*name, s); err != nil {
+		return err
+	}
 	if *twin {
 		if w.device, err = sinter.Open(*device); err != nil {
 			return err
 		}
 		defer func() { err = errors.Join(err, w.device.Close()) }()
-	}
-	if w.problem, err = setUpByName(*name, s); err != nil {
-		return err
+		if w.kept, err = w.device.Keep(w.problem.arrays...); err != nil {
+			return err
+		}
 	}
 	return w.serve()
 }
@@ -89,7 +94,7 @@ func (w goWorker) serve() error {
 
 func (w goWorker) answer(request string) ([]float64, error) {
 	if request == "results" {
-		return w.problem.results(), nil
+		return w.results()
 	}
 	count, isRun := strings.CutPrefix(request, "run ")
 	calls, err := strconv.Atoi(count)
@@ -113,6 +118,15 @@ func (w goWorker) answer(request string) ([]float64, error) {
 	return reply, nil
 }
 
+func (w goWorker) results() ([]float64, error) {
+	if w.kept != nil {
+		if err := w.kept.Pull(); err != nil {
+			return nil, err
+		}
+	}
+	return w.problem.results(), nil
+}
+
 func (w goWorker) call() error {
 	if w.device == nil {
 		w.problem.plain()
@@ -126,6 +140,7 @@ const (
 	allocationsCounter = iota
 	launchesCounter
 	fallbacksCounter
+	copiedBytesCounter
 	numCounters
 )
 
@@ -136,6 +151,7 @@ func (w goWorker) counters() (c [numCounters]int64) {
 	if w.device != nil {
 		stats := w.device.Stats()
 		c[launchesCounter], c[fallbacksCounter] = stats.Launches, stats.Fallbacks
+		c[copiedBytesCounter] = stats.BytesIn + stats.BytesOut
 	}
 	return c
 }

@@ -12,6 +12,7 @@ var bicgstab = workload{
 	name:   "bicgstab",
 	folder: "bicgstab",
 	full:   shape{size: 150, steps: 8},
+	gpu:    shape{size: 250, steps: 8},
 	tiny:   shape{size: 31, steps: 4},
 	traffic: solverTraffic(
 		solverPasses{matrixPerStep: 2, vectorsPerStep: 27, vectorsAtStart: 7},
@@ -20,6 +21,7 @@ var bicgstab = workload{
 		a := poisson(s.size)
 		x, b := make([]float64, a.rows()), uniform(a.rows(), 1, 0, 1)
 		return problem{
+			arrays:  []any{a, x, b},
 			plain:   func() { BiCGStab(a, x, b, s.steps) },
 			twin:    func(ctx context.Context, dev *sinter.Device) error { return BiCGStabOn(ctx, dev, a, x, b, s.steps) },
 			results: func() []float64 { return []float64{checksum(x)} },

@@ -14,6 +14,7 @@ var (
 		name:   "cg-large",
 		folder: "cg",
 		full:   shape{size: 150, steps: 16},
+		gpu:    shape{size: 250, steps: 16},
 		tiny:   shape{size: 31, steps: 5},
 		traffic: solverTraffic(
 			solverPasses{matrixPerStep: 1, vectorsPerStep: 18, vectorsAtStart: 10},
@@ -24,6 +25,7 @@ var (
 		name:   "cg-small",
 		folder: "cg",
 		full:   shape{size: 18, steps: 40},
+		gpu:    shape{size: 18, steps: 40},
 		tiny:   shape{size: 5, steps: 5},
 		setUp:  setUpCG,
 	}
@@ -35,7 +37,8 @@ func setUpCG(s shape) problem {
 	x, b := make([]float64, a.rows()), uniform(a.rows(), 1, 0, 1)
 	var rz float64
 	return problem{
-		plain: func() { rz = CG(a, invDiag, x, b, s.steps) },
+		arrays: []any{a, invDiag, x, b},
+		plain:  func() { rz = CG(a, invDiag, x, b, s.steps) },
 		twin: func(ctx context.Context, dev *sinter.Device) (err error) {
 			rz, err = CGOn(ctx, dev, a, invDiag, x, b, s.steps)
 			return err

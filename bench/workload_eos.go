@@ -12,13 +12,15 @@ var eos = workload{
 	name:    "eos",
 	folder:  "eos",
 	full:    shape{size: 8_000_000},
+	gpu:     shape{size: 50_000_000},
 	tiny:    shape{size: 100_003},
 	traffic: sweeps(17, 5),
 	setUp: func(s shape) problem {
 		density, momentum, energy := uniform(s.size, 1, 2.2, 3.2), uniform(s.size, 2, -1, 1), uniform(s.size, 3, 1, 2)
 		pressure, soundSpeed := make([]float64, s.size), make([]float64, s.size)
 		return problem{
-			plain: func() { EquationOfState(pressure, soundSpeed, density, momentum, energy) },
+			arrays: []any{pressure, soundSpeed, density, momentum, energy},
+			plain:  func() { EquationOfState(pressure, soundSpeed, density, momentum, energy) },
 			twin: func(ctx context.Context, dev *sinter.Device) error {
 				return EquationOfStateOn(ctx, dev, pressure, soundSpeed, density, momentum, energy)
 			},

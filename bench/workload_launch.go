@@ -21,13 +21,16 @@ func emptyLaunch(name string, sinterEnv ...string) workload {
 		name:          name,
 		folder:        "launch",
 		full:          shape{size: threads, steps: 10_000},
+		gpu:           shape{size: threads, steps: 10_000},
 		tiny:          shape{size: threads, steps: 10},
 		sinterEnv:     sinterEnv,
+		cpuOnly:       len(sinterEnv) > 0, // an accelerator has one way to launch
 		timesLaunches: true,
 		setUp: func(s shape) problem {
 			counters := make([]float64, s.size*counterStride)
 			return problem{
-				plain: func() { Launches(counters, s.size, s.steps) },
+				arrays: []any{counters},
+				plain:  func() { Launches(counters, s.size, s.steps) },
 				twin: func(ctx context.Context, dev *sinter.Device) error {
 					return LaunchesOn(ctx, dev, counters, s.size, s.steps)
 				},

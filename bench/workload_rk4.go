@@ -11,12 +11,14 @@ var rk4 = workload{
 	name:    "rk4",
 	folder:  "rk4",
 	full:    shape{size: 8_000_000},
+	gpu:     shape{size: 50_000_000},
 	tiny:    shape{size: 100_003},
 	traffic: sweeps(27, 3),
 	setUp: func(s shape) problem {
 		const h = 0.1
 		y, growth := uniform(s.size, 1, 0.1, 1), uniform(s.size, 2, 1, 2)
 		return problem{
+			arrays:  []any{y, growth},
 			plain:   func() { RK4Step(y, growth, h) },
 			twin:    func(ctx context.Context, dev *sinter.Device) error { return RK4StepOn(ctx, dev, y, growth, h) },
 			results: func() []float64 { return []float64{checksum(y)} },

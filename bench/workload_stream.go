@@ -11,6 +11,7 @@ var stream = workload{
 	name:    "stream",
 	folder:  "stream",
 	full:    shape{size: 12_000_000},
+	gpu:     shape{size: 50_000_000},
 	tiny:    shape{size: 100_003},
 	traffic: sweeps(12, 4),
 	setUp: func(s shape) problem {
@@ -18,7 +19,8 @@ var stream = workload{
 		a, b, c := uniform(s.size, 1, 1, 2), make([]float64, s.size), make([]float64, s.size)
 		var ab float64
 		return problem{
-			plain: func() { ab = Stream(a, b, c, scalar) },
+			arrays: []any{a, b, c},
+			plain:  func() { ab = Stream(a, b, c, scalar) },
 			twin: func(ctx context.Context, dev *sinter.Device) (err error) {
 				ab, err = StreamOn(ctx, dev, a, b, c, scalar)
 				return err

@@ -41,19 +41,31 @@ func (t *Toolchain) buildAs(ctx context.Context, folder, program string) (err er
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
+	built, source := filepath.Join(dir, "program"), path.Join("src", folder, t.peer.source)
+	if t.interpreted {
+		err = gatherScripts(built, source)
+	} else {
+		err = t.compile(ctx, built, source)
+	}
+	if err != nil {
+		return err
+	}
+	return os.Rename(built, program)
+}
+
+// compile unpacks the sources beside the program.
+func (t *Toolchain) compile(ctx context.Context, program, source string) error {
+	dir := filepath.Dir(program)
 	if err := os.CopyFS(dir, sources); err != nil {
 		return err
 	}
-	args := []string{"-iquote", "src/common", path.Join("src", folder, t.peer.source), "-o", "program"}
-	if _, err := t.compile(ctx, dir, append(args, t.link...)); err != nil {
-		return err
-	}
-	return os.Rename(filepath.Join(dir, "program"), program)
+	_, err := t.run(ctx, dir, append([]string{"-I", "src/common", source, "-o", program}, t.link...)...)
+	return err
 }
 
 func (t *Toolchain) cacheKey(folder string) (string, error) {
 	inputs := fmt.Appendf(nil, "%q %q %q %q", t.peer.source, t.command, t.link, t.macros)
-	for _, pattern := range []string{"common/*", folder + "/*.h", folder + "/" + t.peer.source} {
+	for _, pattern := range []string{"common/*", folder + "/problem.*", folder + "/" + t.peer.source} {
 		names, err := fs.Glob(sources, "src/"+pattern)
 		if err != nil {
 			return "", err

@@ -6,7 +6,7 @@ import (
 )
 
 // macros are the preprocessor's definitions. They identify the compiler, the library's
-// configuration, and the processor that -march=native stands for.
+// configuration, and the processor that "native" stands for.
 type macros map[string]string
 
 func parseMacros(dump string) macros {

@@ -42,6 +42,9 @@ type table [][]string
 
 func (t *table) add(cells ...string) { *t = append(*t, cells) }
 
+// extend adds cells to the last row.
+func (t table) extend(cells ...string) { t[len(t)-1] = append(t[len(t)-1], cells...) }
+
 // String aligns the first column to the left and the others to the right. A table with nothing
 // under its heading is empty.
 func (t table) String() string {

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -12,11 +11,14 @@ import (
 func (r *Report) String() string {
 	sections := []string{r.heading()}
 	for _, w := range r.Workloads {
-		sections = append(sections, w.measurementTable().String())
+		sections = append(sections, r.measurementTable(w).String())
+	}
+	resources := "Sinter's resources (C+Go is the peak of openmp plus an idle Go process; allocations include the source's own makes)"
+	if r.Accelerator {
+		resources = "Sinter's resources (allocations are the host's; copies are those between host and device)"
 	}
 	sections = append(sections,
-		titled("Sinter's resources (C+Go is the peak of openmp plus an idle Go process; allocations include the source's own makes)",
-			r.resourceTable()),
+		titled(resources, r.resourceTable()),
 		titled("Sinter's cost of an empty launch", r.launchTable()),
 		titled("Sinter's speed", r.speedTable()))
 	return strings.Join(slices.DeleteFunc(sections, func(s string) bool { return s == "" }), "\n")
@@ -32,14 +34,19 @@ func titled(title string, t table) string {
 func (r *Report) heading() string {
 	lines := []string{fmt.Sprintf("device: %s, threads: %d, rounds: %d", r.Device, r.Threads, r.Rounds)}
 	lines = append(lines, r.Notes...)
+	if r.ran(FusionOff) {
+		lines = append(lines, "fusion-off: Sinter, fusion off (SINTER_FUSION=off)")
+	}
+	if !r.Accelerator {
+		lines = append(lines, "idle Go process: "+megabytes(r.IdleGoBytes))
+	}
 	lines = append(lines,
-		"idle Go process: "+megabytes(r.IdleGoBytes),
-		"All results agree with plain Go. Times are medians; spread is the interquartile range over the median.",
-		"Traffic is that of the loops as written, but for sinter and fused that of the hand-fused loops.")
+		"All that were timed agree with plain Go. Times are medians; spread is the interquartile range over the median.",
+		"Traffic is that of the loops as written, but for those that fuse that of the hand-fused loops.")
 	return strings.Join(lines, "\n") + "\n"
 }
 
-func (w Workload) measurementTable() table {
+func (r *Report) measurementTable(w Workload) table {
 	unit, units := "per call", 1.0
 	if w.EmptyLaunches > 0 {
 		unit, units = "per launch", float64(w.EmptyLaunches)
@@ -48,10 +55,19 @@ func (w Workload) measurementTable() table {
 	if w.Bandwidth > 0 {
 		bandwidth = "of " + gigabytesPerSecond(w.Bandwidth)
 	}
-	t := table{{w.Name, unit, "spread", "traffic", bandwidth, "peak memory"}}
+	t := table{{w.Name, unit, "spread", "traffic", bandwidth}}
+	if !r.Accelerator {
+		t.extend("peak memory")
+	}
 	for _, m := range w.Measurements {
 		t.add("  "+string(m.Implementation), duration(m.Seconds.Median()/units), number("%.1f%%", 100*m.Seconds.Spread()),
-			gigabytesPerSecond(w.bytesPerSecond(m)), percent(w.bandwidthShare(m)), megabytes(m.PeakBytes))
+			gigabytesPerSecond(w.bytesPerSecond(m)), percent(w.bandwidthShare(m)))
+		if !r.Accelerator {
+			t.extend(megabytes(m.PeakBytes))
+		}
+	}
+	if r.Accelerator && w.Bandwidth > 0 {
+		t.add("  device copy", "", "", gigabytesPerSecond(w.Bandwidth), percent(1))
 	}
 	return t
 }
@@ -61,41 +77,39 @@ func (r *Report) sinterWorkloads() []Workload {
 }
 
 func (r *Report) resourceTable() table {
-	t := table{{"workload", "launches/call", "allocs/call", "allocs/launch", "fallbacks", "peak of C+Go", "after one call"}}
+	t := table{{"workload", "launches/call", "allocs/call", "allocs/launch", "fallbacks"}}
+	if r.Accelerator {
+		t.extend("bytes copied/call")
+	} else {
+		t.extend("peak of C+Go", "after one call")
+	}
 	for _, w := range r.sinterWorkloads() {
 		m := w.of(Sinter)
 		calls, launches, allocations := float64(m.Calls), float64(m.Launches), float64(m.Allocations)
 		t.add(w.Name, number("%.0f", launches/calls), number("%.1f", allocations/calls), number("%.3f", allocations/launches),
-			strconv.FormatInt(m.Fallbacks, 10), times(r.memoryRatio(w, m.PeakBytes)), times(r.memoryRatio(w, m.FirstCallPeakBytes)))
+			strconv.FormatInt(m.Fallbacks, 10))
+		if r.Accelerator {
+			t.extend(number("%.0f", float64(m.CopiedBytes)/calls))
+		} else {
+			t.extend(times(r.memoryRatio(w, m.PeakBytes)), times(r.memoryRatio(w, m.FirstCallPeakBytes)))
+		}
 	}
 	return t
 }
 
 func (r *Report) launchTable() table {
-	t := table{{"workload", "sinter", "openmp", "of openmp's"}}
+	peer := OpenMP
+	if r.ran(CUDA) {
+		peer = CUDA
+	} else if r.Accelerator {
+		return nil // there is nothing to compare with
+	}
+	t := table{{"workload", "sinter", string(peer), "of " + string(peer) + "'s"}}
 	for _, w := range r.sinterWorkloads() {
 		if launches := float64(w.EmptyLaunches); launches > 0 {
-			sinter, openMP := w.of(Sinter).Seconds.Median()/launches, w.of(OpenMP).Seconds.Median()/launches
-			t.add(w.Name, duration(sinter), duration(openMP), number("%.1f%%", 100*sinter/openMP))
+			sinter, other := w.of(Sinter).Seconds.Median()/launches, w.of(peer).Seconds.Median()/launches
+			t.add(w.Name, duration(sinter), duration(other), number("%.1f%%", 100*sinter/other))
 		}
-	}
-	return t
-}
-
-func (r *Report) speedTable() table {
-	t := table{{"workload", "over plain Go", "fastest peer", "over it", "of hand-fused", "of bandwidth"}}
-	var overGo, overPeer, ofFused []float64
-	for _, w := range r.sinterWorkloads() {
-		if w.EmptyLaunches > 0 {
-			continue
-		}
-		peer := w.fastestPeer()
-		g, p, f := w.speedUp(w.of(PlainGo)), w.speedUp(peer), w.speedUp(w.of(Fused))
-		overGo, overPeer, ofFused = append(overGo, g), append(overPeer, p), append(ofFused, f)
-		t.add(w.Name, times(g), cmp.Or(string(peer.Implementation), missing), times(p), percent(f), percent(w.bandwidthShare(w.of(Sinter))))
-	}
-	if len(overGo) > 1 {
-		t.add("geometric mean", times(geometricMean(overGo)), "", times(geometricMean(overPeer)), percent(geometricMean(ofFused)))
 	}
 	return t
 }

@@ -3,26 +3,34 @@
 // A figure that needs something that was not measured is NaN, and prints as a dash.
 package report
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // An Implementation is one way to run a workload.
 type Implementation string
 
 // The implementations.
 const (
-	PlainGo Implementation = "go"
-	Sinter  Implementation = "sinter"
-	OpenMP  Implementation = "openmp"
-	Kokkos  Implementation = "kokkos"
-	RAJA    Implementation = "raja"
-	Fused   Implementation = "fused"
+	PlainGo   Implementation = "go"
+	Sinter    Implementation = "sinter"
+	FusionOff Implementation = "fusion-off" // Sinter with a launch for each loop
+	OpenMP    Implementation = "openmp"
+	Kokkos    Implementation = "kokkos"
+	RAJA      Implementation = "raja"
+	Fused     Implementation = "fused"
+	CUDA      Implementation = "cuda"
+	FusedCUDA Implementation = "cuda-fused"
+	Torch     Implementation = "torch"
 )
 
 // A Report is one run of the benchmark.
 type Report struct {
 	Device          string
+	Accelerator     bool
 	Threads, Rounds int
-	Notes           []string // the peers' versions, or why they are absent
+	Notes           []string // the peers' versions, or why they are absent or were left out
 	IdleGoBytes     int64    // peak memory of a Go process that does nothing
 	Workloads       []Workload
 }
@@ -46,7 +54,7 @@ type Measurement struct {
 	Seconds        Samples // per call
 
 	// Totals over the timed calls; all but Calls come from Go processes only.
-	Calls, Allocations, Launches, Fallbacks int64
+	Calls, Allocations, Launches, Fallbacks, CopiedBytes int64
 	// Peak resident memory after one call and after all of them, or 0 when unknown.
 	FirstCallPeakBytes, PeakBytes int64
 }
@@ -59,6 +67,10 @@ func (w Workload) of(impl Implementation) Measurement {
 		}
 	}
 	return Measurement{}
+}
+
+func (r *Report) ran(impl Implementation) bool {
+	return slices.ContainsFunc(r.Workloads, func(w Workload) bool { return len(w.of(impl).Seconds) > 0 })
 }
 
 // fastestPeer chooses among those that run the loops as written.
@@ -77,10 +89,11 @@ func (w Workload) speedUp(other Measurement) float64 {
 	return other.Seconds.Median() / w.of(Sinter).Seconds.Median()
 }
 
-// bytesPerSecond credits Sinter with hand-fused C's traffic only, whatever more it moves.
+// bytesPerSecond credits those that fuse with the hand-fused traffic only, whatever more they move.
 func (w Workload) bytesPerSecond(m Measurement) float64 {
 	bytes := w.UnfusedBytes
-	if m.Implementation == Sinter || m.Implementation == Fused {
+	switch m.Implementation {
+	case Sinter, Fused, FusedCUDA, Torch:
 		bytes = w.FusedBytes
 	}
 	return known(float64(bytes)) / m.Seconds.Median()

@@ -44,10 +44,34 @@ func TestBandwidthShareUsesTheTrafficOfEachForm(t *testing.T) {
 		UnfusedBytes: 12e9, FusedBytes: 4e9, Bandwidth: 10e9,
 		Measurements: []Measurement{timed(Sinter, 0.5), timed(OpenMP, 2), timed(Fused, 0.4)},
 	}
-	wantRows(t, w.measurementTable().String(),
+	wantRows(t, new(Report).measurementTable(w).String(),
 		"sinter 500.00 ms 0.0% 8.0 GB/s 80% -",
 		"openmp 2.00 s 0.0% 6.0 GB/s 60% -",
 		"fused 400.00 ms 0.0% 10.0 GB/s 100% -")
+}
+
+func TestAcceleratorRatios(t *testing.T) {
+	sinter := timed(Sinter, 1)
+	sinter.Calls, sinter.Launches, sinter.CopiedBytes = 10, 30, 80
+	r := Report{Accelerator: true, Workloads: []Workload{
+		{Name: "a", UnfusedBytes: 12e9, FusedBytes: 4e9, Bandwidth: 5e9, Measurements: []Measurement{
+			sinter, timed(FusionOff, 4), timed(CUDA, 3), timed(FusedCUDA, 0.9), timed(Torch, 2),
+		}},
+		{Name: "b", Measurements: []Measurement{sinter, timed(FusionOff, 1), timed(CUDA, 12), timed(FusedCUDA, 0.4)}},
+		{Name: "empty", EmptyLaunches: 1000, Measurements: []Measurement{timed(Sinter, 0.003), timed(FusionOff, 1), timed(CUDA, 0.002)}},
+	}}
+	wantRows(t, r.String(),
+		"fusion-off 4.00 s 0.0% 3.0 GB/s 60%",
+		"cuda 3.00 s 0.0% 4.0 GB/s 80%",
+		"cuda-fused 900.00 ms 0.0% 4.4 GB/s 89%",
+		"torch 2.00 s 0.0% 2.0 GB/s 40%",
+		"device copy 5.0 GB/s 100%",
+		"a 3 0.0 0.000 0 8",
+		"empty 3.00 µs 2.00 µs 150.0%",
+		"workload over fusion off over unfused CUDA of hand-fused CUDA over torch.compile of bandwidth",
+		"a 4.00x 3.00x 90% 2.00x 80%",
+		"b 1.00x 12.00x 40% - -",
+		"geometric mean 2.00x 6.00x 60% -")
 }
 
 func TestResources(t *testing.T) {

@@ -5,6 +5,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+// A FORMULA is a function that CUDA kernels may call too.
+#ifdef __CUDACC__
+#define FORMULA static inline __host__ __device__
+#else
+#define FORMULA static inline
+#endif
+
 enum { cache_line = 64 };
 
 static inline void *allocate(size_t bytes) {

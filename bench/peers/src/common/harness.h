@@ -1,10 +1,10 @@
 // The peer's side of the worker protocol, which worker.go describes. Valid as C and as C++.
 #pragma once
 
-#include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 // A workload's problem.h defines these two.
 static void set_up(long size, long steps);
@@ -16,7 +16,14 @@ static void run(void);
 
 static void print_result(double value) { printf("%.17g ", value); }
 
-static int serve(int argc, char **argv) {
+static double now(void) {
+  struct timespec t;
+  clock_gettime(CLOCK_MONOTONIC, &t);
+  return t.tv_sec + 1e-9 * t.tv_nsec;
+}
+
+// pull, unless it is null, brings the problem's arrays back from an accelerator.
+static int serve(int argc, char **argv, void (*pull)(void)) {
   if (argc != 3) {
     fprintf(stderr, "usage: %s SIZE STEPS\n", argv[0]);
     return 2;
@@ -30,10 +37,11 @@ static int serve(int argc, char **argv) {
   while (fgets(request, sizeof request, stdin)) {
     long calls;
     if (sscanf(request, "run %ld", &calls) == 1) {
-      double start = omp_get_wtime();
+      double start = now();
       for (long i = 0; i < calls; i++) call();
-      print_result(omp_get_wtime() - start);
+      print_result(now() - start);
     } else if (strcmp(request, "results\n") == 0) {
+      if (pull) pull();
       print_results();
     } else {
       fprintf(stderr, "unknown request: %s", request);

@@ -22,5 +22,5 @@ double sum(long n, Term term) {
 
 int main(int argc, char **argv) {
   Kokkos::ScopeGuard kokkos;
-  return serve(argc, argv);
+  return serve(argc, argv, nullptr);
 }

@@ -23,4 +23,4 @@ double sum(long n, Term term) {
   return total;
 }
 
-int main(int argc, char **argv) { return serve(argc, argv); }
+int main(int argc, char **argv) { return serve(argc, argv, nullptr); }

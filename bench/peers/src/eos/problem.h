@@ -11,7 +11,7 @@ static struct {
   double *pressure, *sound_speed;
 } problem;
 
-static inline double cold_pressure(double strain) {
+FORMULA double cold_pressure(double strain) {
   if (strain > 0) {
     double softening = 1 - (shock_slope - 1) * strain;
     return bulk_modulus * strain * (1 + strain) / (softening * softening);

@@ -7,7 +7,7 @@ static struct {
   double h;
 } problem;
 
-static inline double amplitude_rate(double y, double growth) { return y * (growth - y * y); }
+FORMULA double amplitude_rate(double y, double growth) { return y * (growth - y * y); }
 
 static void set_up(long size, long steps) {
   problem.n = size;
