@@ -4,16 +4,20 @@ PACKAGES := $(patsubst %,./%/...,$(MODULES))
 SINTER   := go run ./cmd/sinter
 SEED     ?= 1
 PROGRAMS ?= 12
+# What depends on the C compiler or the machine is tested on the processor alone.
+ON_CPU   := SINTER_TEST_DEVICES=go,cpu
 
-.PHONY: test gen test-platforms lint bench
+.PHONY: test gen test-platforms lint bench gpu-bundle
 
 # Vetting is left to lint, because random programs may well say something twice.
 test: gen
-	go test -vet=off $(PACKAGES)
-	CGO_ENABLED=0 go test -vet=off ./conformance/... ./examples/...
+	@go run ./internal/runtime/devicetest/report
+	go test -vet=off -timeout 18m $(PACKAGES)
+	$(ON_CPU) CGO_ENABLED=0 go test -vet=off ./conformance/... ./examples/...
+	CGO_ENABLED=0 go test -vet=off -run 'TestHostCode|TestKept|TestGoPanics' ./conformance
 	@if $(SINTER) devices | grep -q 'avx2 SIMD'; then \
 		echo "this processor has no AVX-512: running that code with stand-ins for its intrinsics"; \
-		CGO_CFLAGS="-O2 -DSINTER_EMULATE -I$(CURDIR)/conformance/testdata" go test -tags sinter_emulate ./conformance; \
+		$(ON_CPU) CGO_CFLAGS="-O2 -DSINTER_EMULATE -I$(CURDIR)/conformance/testdata" go test -tags sinter_emulate ./conformance; \
 	fi
 
 gen:
@@ -22,11 +26,13 @@ gen:
 
 # Needs x86-64 Linux with clang, aarch64-linux-gnu-gcc and qemu-aarch64.
 test-platforms: gen
-	go test -race -short . ./rt/... ./internal/runtime/... ./conformance
-	GOARCH=386 go test ./conformance
-	CC=clang go test -short ./conformance
-	GOARCH=arm64 CGO_ENABLED=1 CC=aarch64-linux-gnu-gcc go test -short -exec "qemu-aarch64 -L /usr/aarch64-linux-gnu" ./conformance
+	SINTER_TEST_DEVICES=go,cpu,cuda go test -race -short . ./rt/... ./internal/runtime/cpu ./internal/runtime/gpu \
+		./internal/runtime/launch ./internal/runtime/memory ./internal/runtime/pool ./conformance
+	$(ON_CPU) GOARCH=386 go test ./conformance
+	$(ON_CPU) CC=clang go test -short ./conformance
+	$(ON_CPU) GOARCH=arm64 CGO_ENABLED=1 CC=aarch64-linux-gnu-gcc go test -short -exec "qemu-aarch64 -L /usr/aarch64-linux-gnu" ./conformance
 	for os in darwin windows; do CGO_ENABLED=0 GOOS=$$os go vet ./... ./conformance/... ./examples/... || exit; done
+	go vet -tags sinter_nodrivers ./...
 
 lint: gen
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "not formatted: $$unformatted"; exit 1; }
@@ -35,3 +41,13 @@ lint: gen
 
 bench:
 	$(SINTER) run ./bench
+
+# For a Linux machine with a GPU and nvcc, and no Go: unpack it and run gpu-bundle/run.
+BUNDLED := conformance conformance/generated internal/runtime/cuda examples/cg examples/histogram examples/matmul examples/md
+gpu-bundle: gen
+	rm -rf gpu-bundle && mkdir gpu-bundle
+	for p in $(BUNDLED); do CGO_ENABLED=0 go test -vet=off -c -trimpath -ldflags='-s -w' -o gpu-bundle/$$(basename $$p).test ./$$p || exit; done
+	CGO_ENABLED=0 go build -trimpath -ldflags='-s -w' -o gpu-bundle/ ./bench ./cmd/sinter
+	cp bench/gpu-run.sh gpu-bundle/run
+	tar -czf gpu-bundle.tar.gz gpu-bundle
+	@test $$(du -sk gpu-bundle | cut -f1) -lt 58000 || { echo "the bundle has outgrown 60 MB"; exit 1; }

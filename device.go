@@ -14,8 +14,9 @@ import "github.com/sinter-go/sinter/internal/runtime/device"
 // A Device runs compiled functions. It may be used from many goroutines.
 type Device device.Device
 
-// Open opens a device: "cpu" (SIMD code on GOMAXPROCS threads), "go" (generated Go on as many)
-// or "auto" (the fastest present). The empty name reads SINTER_DEVICE, and is "cpu" when that is unset.
+// Open opens a device: "cpu" (SIMD code on GOMAXPROCS threads), "go" (generated Go on as many),
+// "cuda" or "opencl" (the first accelerator of that kind; "cuda:1" is the second) or "auto" (the fastest present).
+// The empty name reads SINTER_DEVICE, and is "cpu" when that is unset.
 func Open(name string) (*Device, error) {
 	d, err := device.Open(name)
 	return (*Device)(d), err
@@ -23,12 +24,9 @@ func Open(name string) (*Device, error) {
 
 func (d *Device) state() *device.Device { return (*device.Device)(d) }
 
-// Close frees the device once the calls in progress have finished. Later calls return ErrClosed.
-// Closing twice is harmless.
-func (d *Device) Close() error {
-	d.state().Close()
-	return nil
-}
+// Close frees the device once the calls in progress have finished, and pulls the arrays that are
+// still kept. Later calls return ErrClosed. Closing twice is harmless.
+func (d *Device) Close() error { return d.state().Close() }
 
 // String returns the name of the device that Open chose.
 func (d *Device) String() string { return d.state().Name() }
@@ -37,7 +35,11 @@ func (d *Device) String() string { return d.state().Name() }
 type Stats struct {
 	// Launches counts the parallel regions started, also those small enough to run on the calling thread.
 	Launches int64
-	// BytesIn and BytesOut count copies to and from the device, and BytesBetween those among its
+	// HostLaunches counts those that a GPU left to the processor; "sinter explain" says why.
+	HostLaunches int64
+	// Waits counts the times that the host stood still until a GPU had caught up.
+	Waits int64
+	// BytesIn and BytesOut count the arrays copied to and from the device, and BytesBetween those among its
 	// members. The processor uses arrays in place, so they stay 0 there.
 	BytesIn, BytesOut, BytesBetween int64
 	// Fallbacks counts the calls that ran a loop serially, as plain Go does, because its arrays overlapped.
@@ -46,6 +48,10 @@ type Stats struct {
 
 // Stats returns the totals since Open.
 func (d *Device) Stats() Stats {
-	c := d.state().Counters()
-	return Stats{Launches: c.Launches.Load(), Fallbacks: c.Fallbacks.Load()}
+	s := d.state()
+	stats := Stats{Launches: s.Launches.Load(), HostLaunches: s.HostLaunches.Load(), Fallbacks: s.Fallbacks.Load()}
+	if s.GPU != nil {
+		stats.BytesIn, stats.BytesOut, stats.Waits = s.GPU.BytesIn.Load(), s.GPU.BytesOut.Load(), s.GPU.Waits.Load()
+	}
+	return stats
 }

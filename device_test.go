@@ -69,7 +69,7 @@ func TestOpenExplainsFailures(t *testing.T) {
 		{"abacus", "", `device "abacus": no such device; use cpu`},
 		{"cpu:1", "", "no such device"},
 		{"cuda:99", "", "CUDA"},
-		{"opencl:0,99", "", "OpenCL"},
+		{"opencl:99", "", "OpenCL"},
 		{"", "SINTER_DEVICE=abacus", `"abacus" (from SINTER_DEVICE)`},
 		{"cpu", "SINTER_ISA=mmx", "SINTER_ISA=mmx is not an instruction set; use one of baseline"},
 		{"cpu", "SINTER_GRAIN=0", "SINTER_GRAIN=0 is not a positive whole number"},

@@ -6,17 +6,21 @@ import (
 	"testing"
 
 	"github.com/sinter-go/sinter"
+	"github.com/sinter-go/sinter/internal/runtime/devicetest"
 )
 
 func TestTwinsAgreeWithPlainGo(t *testing.T) {
-	for _, device := range []string{"go", "cpu"} {
+	for _, device := range devicetest.Names {
 		for _, w := range workloads {
 			t.Run(device+"/"+w.name, func(t *testing.T) {
 				for _, setting := range w.sinterEnv {
 					name, value, _ := strings.Cut(setting, "=")
 					t.Setenv(name, value)
 				}
-				dev := openDevice(t, device)
+				dev := devicetest.Open(t, device)
+				if dev == nil {
+					return
+				}
 				plain, compiled := w.setUp(w.tiny), w.setUp(w.tiny)
 				for call := range checkedCalls {
 					plain.plain()

@@ -68,10 +68,10 @@ func TestSorts(t *testing.T) {
 		{Plain: library, Twin: libraryOn, Label: "short of values", Panics: true, Args: func(s *oracle.Source) []any {
 			return []any{oracle.Make[[]int](s), floats(s)[:s.N/2]}
 		}},
-		{Plain: sortLabelled, Twin: sortLabelledOn, Wild: true, Args: func(s *oracle.Source) []any {
+		{Plain: sortLabelled, Twin: sortLabelledOn, OnHost: true, Wild: true, Args: func(s *oracle.Source) []any {
 			return []any{oracle.Make[[]uint64](s), labelledValues(s.N + 1)}
 		}},
-		{Plain: sortLabelled, Twin: sortLabelledOn, Label: "with keys in the last value", Sizes: []int{2}, Args: func(*oracle.Source) []any {
+		{Plain: sortLabelled, Twin: sortLabelledOn, OnHost: true, Label: "with keys in the last value", Sizes: []int{2}, Args: func(*oracle.Source) []any {
 			vals := labelledValues(2)
 			return []any{vals[1].codes[:], vals}
 		}},

@@ -79,7 +79,7 @@ func TestCallsDoNotAllocate(t *testing.T) {
 		t.Skip("the race detector makes sync.Pool drop items")
 	}
 	x, y := make([]float64, 1<<16), make([]float64, 1<<16)
-	for _, target := range oracle.Targets(t) {
+	for _, target := range oracle.Processors(t) {
 		// One has temporaries that are never stored; the other has one that is.
 		allocations := testing.AllocsPerRun(20, func() {
 			_, err := temporariesOn(context.Background(), target.Device, x, y)

@@ -120,3 +120,12 @@ func faultInHostCode(x []float64) {
 	var counts map[int]float64
 	counts[0] = dot(x, x) //nolint:staticcheck // The fault is the point.
 }
+
+// lastWriter breaks its promise if indices repeat.
+//
+//sinter:compile
+func lastWriter(last, indices []int) {
+	for i := range par.N(len(indices)) {
+		last[indices[i]] = i
+	}
+}

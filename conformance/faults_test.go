@@ -42,7 +42,7 @@ func TestPanicsBecomeErrors(t *testing.T) {
 			return []any{a, s.M}
 		}},
 		{Plain: wrappingStride, Twin: wrappingStrideOn, Args: func(s *oracle.Source) []any { return []any{floats(s), math.MaxInt/2 + 1} }},
-		{Plain: narrowIndex, Twin: narrowIndexOn, Args: func(s *oracle.Source) []any { return []any{make([]float64, 300), int8(120)} }},
+		{Plain: narrowIndex, Twin: narrowIndexOn, ManyFail: true, Args: func(s *oracle.Source) []any { return []any{make([]float64, 300), int8(120)} }},
 		{Plain: farRange, Twin: farRangeOn, Args: func(s *oracle.Source) []any { return []any{floats(s), math.MinInt, math.MaxInt} }},
 		{Plain: farRange, Twin: farRangeOn, Label: "at the top", Args: func(s *oracle.Source) []any { return []any{floats(s), math.MaxInt - 40, math.MaxInt} }},
 		{Plain: badSlice, Twin: badSliceOn},

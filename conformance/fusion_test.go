@@ -96,7 +96,7 @@ func TestOrderThatOnlyRunTimeShows(t *testing.T) {
 		{Plain: divideByElement, Twin: divideByElementOn, Label: "inside", Overlaps: true, Args: func(s *oracle.Source) []any {
 			return []any{floats(s), 0, s.N / 3}
 		}},
-		{Plain: countingSort, Twin: countingSortOn, Args: func(s *oracle.Source) []any {
+		{Plain: countingSort, Twin: countingSortOn, OnHost: true, Args: func(s *oracle.Source) []any {
 			return []any{make([]int, 2*s.N), []int{0, s.N}, oracle.Make[[]int](s)}
 		}},
 	}...)

@@ -177,3 +177,15 @@ func rearranged(a [][]float64, way int) {
 		}
 	}
 }
+
+// scaledByFirst reads an element before the inner loop overwrites it, so its rows must not be cut.
+//
+//sinter:compile
+func scaledByFirst(a [][]float64, m int) {
+	for i := range par.N(len(a)) {
+		first := a[i][0]
+		for j := range par.N(m) {
+			a[i][j] -= first
+		}
+	}
+}

@@ -28,6 +28,10 @@ func TestGrids(t *testing.T) {
 		{Plain: teams, Twin: teamsOn, Launches: 1},
 		{Plain: tiles, Twin: tilesOn},
 		{Plain: eliminate, Twin: eliminateOn},
+		{Plain: scaledByFirst, Twin: scaledByFirstOn, Sizes: []int{1, 3}, Args: func(s *oracle.Source) []any {
+			s.M = 500
+			return []any{grid(s), s.M}
+		}},
 		{Plain: redBlack, Twin: redBlackOn},
 		{Plain: slicesInStructs, Twin: slicesInStructsOn},
 	}...)

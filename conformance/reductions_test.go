@@ -39,7 +39,7 @@ func TestAccumulations(t *testing.T) {
 	oracle.Check(t,
 		oracle.Case{Plain: histogram, Twin: histogramOn, Launches: 1},
 		oracle.Case{Plain: assemble, Twin: assembleOn},
-		oracle.Case{Plain: bestPerBin, Twin: bestPerBinOn},
+		oracle.Case{Plain: bestPerBin, Twin: bestPerBinOn, OnHost: true},
 		oracle.Case{Plain: rowAndColumnSums, Twin: rowAndColumnSumsOn, Args: func(s *oracle.Source) []any {
 			return []any{floats(s), make([]float64, s.M), oracle.Make[[][]float64](s)}
 		}},

@@ -15,8 +15,8 @@ func TestValues(t *testing.T) {
 		{Plain: tuples, Twin: tuplesOn},
 		{Plain: pointers, Twin: pointersOn},
 		{Plain: swappedLocals, Twin: swappedLocalsOn},
-		{Plain: keptAllocations, Twin: keptAllocationsOn},
-		{Plain: linkedLists, Twin: linkedListsOn, Args: func(s *oracle.Source) []any {
+		{Plain: keptAllocations, Twin: keptAllocationsOn, OnHost: true},
+		{Plain: linkedLists, Twin: linkedListsOn, OnHost: true, Args: func(s *oracle.Source) []any {
 			heads := make([]*node, s.N)
 			for i := range heads {
 				for range s.IntN(5) {

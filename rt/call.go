@@ -1,6 +1,7 @@
 package rt
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"github.com/sinter-go/sinter"
 	"github.com/sinter-go/sinter/internal/runtime/cpu"
 	"github.com/sinter-go/sinter/internal/runtime/device"
+	"github.com/sinter-go/sinter/internal/runtime/gpu"
 	"github.com/sinter-go/sinter/internal/runtime/launch"
 )
 
@@ -17,14 +19,17 @@ import (
 // so that the user's deferred functions run as they would in plain Go; End turns that into an error.
 type Call struct {
 	runner cpu.Runner
+	// gpu is nil on the processor.
+	gpu    *gpu.Call
 	ctx    context.Context
 	device *device.Device
 	module *Module
 	// stop is set when the context ends, and unwatch withdraws that arrangement.
-	stop      uint32
-	unwatch   func() bool
-	cancelled bool
-	fellBack  bool
+	stop    uint32
+	unwatch func() bool
+	// aborted is the cancellation or the device's error, which the function cannot recover from.
+	aborted  error
+	fellBack bool
 }
 
 var idleCalls = sync.Pool{New: func() any { return new(Call) }}
@@ -37,95 +42,142 @@ func Begin(ctx context.Context, dev *sinter.Device, module *Module) (*Call, erro
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	engine, err := (*device.Device)(dev).Acquire()
-	if err != nil {
+	d := (*device.Device)(dev)
+	if err := d.Acquire(); err != nil {
 		return nil, err
 	}
 	c := idleCalls.Get().(*Call)
-	c.ctx, c.device, c.module = ctx, (*device.Device)(dev), module
-	c.runner.Attach(engine, module, &c.stop)
+	c.ctx, c.device, c.module = ctx, d, module
+	if c.runner.Attach(d.CPU, module, &c.stop); d.GPU != nil {
+		c.gpu = d.GPU.Begin(module)
+	}
 	if ctx.Done() != nil {
-		c.unwatch = context.AfterFunc(ctx, func() { atomic.StoreUint32(&c.stop, 1) })
+		c.unwatch = context.AfterFunc(ctx, c.interrupt)
 	}
 	return c, nil
 }
 
+func (c *Call) interrupt() {
+	if atomic.StoreUint32(&c.stop, 1); c.gpu != nil {
+		c.gpu.Stop()
+	}
+}
+
 // End finishes the call and stores in *err what ended it early, if anything did.
 func (c *Call) End(err *error) {
-	if value := recover(); c.cancelled {
-		*err = c.ctx.Err()
-	} else if value != nil {
+	if value := recover(); value != nil && c.aborted == nil {
 		*err = panicError(value)
+	}
+	if c.gpu != nil {
+		c.endOnGPU(err)
+	}
+	if c.aborted != nil {
+		*err = c.aborted
 	}
 	c.device.Release()
 	c.runner.Detach()
 	// Once the watcher has started, it may set stop at any time.
 	if c.unwatch == nil || c.unwatch() {
-		c.ctx, c.device, c.unwatch, c.fellBack = nil, nil, nil, false
+		c.ctx, c.device, c.gpu, c.unwatch, c.aborted, c.fellBack = nil, nil, nil, nil, nil, false
 		idleCalls.Put(c)
+	}
+}
+
+// endOnGPU lets a kernel's fault take the place of whatever the host met after enqueueing it.
+func (c *Call) endOnGPU(err *error) {
+	c.aborted = cmp.Or(c.aborted, c.gpu.End())
+	if fault := c.gpu.Fault(); fault != nil && fault.Site == launch.SiteStopped {
+		c.aborted = c.ctx.Err()
+	} else if fault != nil {
+		*err = c.describe(fault.Site, fault.Values[:])
 	}
 }
 
 // Poll leaves the call if its context has ended.
 func (c *Call) Poll() {
 	if atomic.LoadUint32(&c.stop) != 0 {
-		c.cancel()
+		c.abort(c.ctx.Err())
 	}
 }
 
-func (c *Call) cancel() {
-	c.cancelled = true
-	panic(c.ctx.Err())
+func (c *Call) abort(err error) {
+	c.aborted = cmp.Or(c.aborted, err)
+	panic(err)
 }
 
 // OnGPU reports whether the device wants many short pieces of work, not a few long ones.
-func (c *Call) OnGPU() bool { return false }
+func (c *Call) OnGPU() bool { return c.gpu != nil }
 
 // Prepare returns the launch that the next Run starts, for host code to fill in.
 func (c *Call) Prepare(k *Kernel) *Launch {
 	l := &c.runner.Launch
 	l.Kernel = k
 	l.Scalars = slices.Grow(l.Scalars[:0], k.Scalars)[:k.Scalars]
+	l.Pending = slices.Grow(l.Pending[:0], k.Deferred)[:k.Deferred]
 	l.Views = slices.Grow(l.Views[:0], len(k.Views))[:len(k.Views)]
 	return l
 }
 
-// Run runs the prepared launch. It returns false, having done nothing, if the arrays overlap.
+// Run starts the prepared launch. It returns false, having done nothing, if the arrays overlap.
 func (c *Call) Run() bool {
-	if c.runner.Overlaps() {
+	l := &c.runner.Launch
+	if c.device.Unfused && l.Kernel.Fused || c.runner.Overlaps() {
 		return false
 	}
-	c.device.Counters().Launches.Add(1)
-	c.run()
+	c.device.Launches.Add(1)
+	switch {
+	case c.gpu == nil:
+		c.run()
+	case l.Kernel.GPU != nil:
+		c.Poll()
+		c.after(c.gpu.Run(l))
+	default:
+		c.device.HostLaunches.Add(1)
+		c.after(c.gpu.RunsOnHost(l))
+		c.run()
+	}
 	return true
 }
 
 func (c *Call) run() {
 	if fault := c.runner.Run(); fault != nil {
-		c.Fail(fault.Site, fault.Values[:]...)
+		c.raise(fault.Site, fault.Values[:])
 	}
 }
 
 // Rearranged says that slices or pointers in memory may have changed since the last launch.
 // Host code calls it on entry, and wherever that can happen.
-func (c *Call) Rearranged() { c.runner.Rearranged() }
+func (c *Call) Rearranged() {
+	if c.runner.Rearranged(); c.gpu != nil {
+		c.gpu.Rearranged()
+	}
+}
 
 // RanSerially records that a loop gave up its launch and ran in plain Go's order.
 func (c *Call) RanSerially() {
 	if !c.fellBack {
 		c.fellBack = true
-		c.device.Counters().Fallbacks.Add(1)
+		c.device.Fallbacks.Add(1)
 	}
 }
 
-// Fail leaves the call because the check at a site failed.
+// Fail leaves the call because the check at a site failed, unless an earlier loop did.
 func (c *Call) Fail(site int, values ...uint64) {
-	switch site {
-	case launch.SiteStopped:
-		c.cancel()
-	case launch.SiteOutOfMemory:
-		panic("out of memory for an array made inside a par loop")
+	c.Settle()
+	c.raise(site, values)
+}
+
+func (c *Call) raise(site int, values []uint64) {
+	if site == launch.SiteStopped {
+		c.abort(c.ctx.Err())
+	}
+	panic(c.describe(site, values))
+}
+
+func (c *Call) describe(site int, values []uint64) *sinter.PanicError {
+	if site == launch.SiteOutOfMemory {
+		return panicError("out of memory for an array made inside a par loop")
 	}
 	s := c.module.Sites[site-1]
-	panic(&sinter.PanicError{File: s.File, Line: s.Line, Message: s.Message(values)})
+	return &sinter.PanicError{File: s.File, Line: s.Line, Message: s.Message(values)}
 }

@@ -56,6 +56,9 @@ func Min[T cmp.Ordered](a, b T) T { return min(a, b) }
 // Max is the built-in max, which the user's package may have redefined.
 func Max[T cmp.Ordered](a, b T) T { return max(a, b) }
 
+// Append is the built-in append, which the user's package may have redefined.
+func Append[T any](list []T, items ...T) []T { return append(list, items...) }
+
 // Dynamic hides a constant from the Go compiler, which rejects constant arithmetic that overflows.
 func Dynamic[T any](v T) T { return v }
 

@@ -11,16 +11,22 @@ const Version1 = true
 
 // The data that describes a launch; package launch documents each.
 type (
-	Module    = launch.Module
-	Site      = launch.Site
-	Kernel    = launch.Kernel
-	Launch    = launch.Launch
-	Task      = launch.Task
-	Fault     = launch.Fault
-	View      = launch.View
-	ViewShape = launch.ViewShape
-	Hop       = launch.Hop
-	Repeat    = launch.Repeat
+	Module      = launch.Module
+	Site        = launch.Site
+	Kernel      = launch.Kernel
+	Launch      = launch.Launch
+	Task        = launch.Task
+	Fault       = launch.Fault
+	View        = launch.View
+	ViewShape   = launch.ViewShape
+	Hop         = launch.Hop
+	Repeat      = launch.Repeat
+	Accumulator = launch.Accumulator
+	GPUKernel   = launch.GPUKernel
+	Form        = launch.Form
+	Home        = launch.Home
+	Extent      = launch.Extent
+	Pending     = launch.Pending
 )
 
 // Counts that a Hop reads from the slice header.
@@ -28,3 +34,6 @@ const (
 	ToLen = launch.ToLen
 	ToCap = launch.ToCap
 )
+
+// Unknown stands for a size that only a kernel can compute.
+const Unknown = launch.Unknown

@@ -20,9 +20,11 @@ func (c *Call) Borrow(s *Scratch, n int, size uintptr) unsafe.Pointer {
 	bytes, fresh := max(n, 0)*int(size), false
 	if s.buffer == nil || s.buffer.Size() < bytes {
 		c.Return(s)
-		s.buffer, fresh = c.device.Scratch().Get(bytes)
+		s.buffer, fresh = c.device.CPU.Scratch.Get(bytes)
 	}
-	if !fresh {
+	if c.gpu != nil {
+		c.gpu.Borrowed(s.buffer.Base(), uintptr(bytes))
+	} else if !fresh {
 		c.zero(s.buffer.Base(), bytes)
 	}
 	return s.buffer.Base()
@@ -30,7 +32,10 @@ func (c *Call) Borrow(s *Scratch, n int, size uintptr) unsafe.Pointer {
 
 // Return gives back what s holds.
 func (c *Call) Return(s *Scratch) {
-	c.device.Scratch().Put(s.buffer)
+	if c.gpu != nil && s.buffer != nil {
+		c.gpu.Returned(s.buffer.Base())
+	}
+	c.device.CPU.Scratch.Put(s.buffer)
 	s.buffer = nil
 }
 

@@ -50,10 +50,10 @@ func compilePatterns(patterns []string, dump io.Writer) ([]*compiler.Package, er
 }
 
 // generate hands each file that is out of date to apply, once all have been worked out.
-func generate(compiled []*compiler.Package, apply func(compiler.Change) error) error {
+func generate(compiled []*compiler.Package, ptx bool, apply func(compiler.Change) error) error {
 	var changes []compiler.Change
 	for _, pkg := range compiled {
-		more, err := pkg.Changes()
+		more, err := pkg.Changes(embeddedPTX(ptx))
 		if err != nil {
 			return err
 		}
@@ -68,17 +68,18 @@ func generate(compiled []*compiler.Package, apply func(compiler.Change) error) e
 
 func genCommand(flags *flag.FlagSet) func([]string) error {
 	check := flags.Bool("check", false, "write nothing, and fail if any generated file is out of date")
+	ptx := flags.Bool("ptx", false, "also embed the CUDA kernels as PTX, so that the program needs only NVIDIA's driver; this needs NVRTC")
 	return func(patterns []string) error {
 		compiled, err := compilePatterns(patterns, nil)
 		if err != nil {
 			return err
 		}
 		if *check {
-			return generate(compiled, func(c compiler.Change) error {
+			return generate(compiled, *ptx, func(c compiler.Change) error {
 				return fmt.Errorf("%s is out of date; run sinter gen", c.Path)
 			})
 		}
-		return generate(compiled, compiler.Change.Apply)
+		return generate(compiled, *ptx, compiler.Change.Apply)
 	}
 }
 

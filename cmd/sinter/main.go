@@ -25,7 +25,7 @@ type command struct {
 }
 
 var commands = []command{
-	{"gen", "[-check] [PKG...]", "write the twins of the marked functions", genCommand},
+	{"gen", "[-check] [-ptx] [PKG...]", "write the twins of the marked functions", genCommand},
 	{"run", "PKG [ARGS...]", "gen for a program and its dependencies, then go run", runCommand},
 	{"explain", "[-ir] [PKG...]", "say what was fused and vectorised, what was not, and why", explainCommand},
 	{"vet", "[PKG...]", "list every refusal, without generating", vetCommand},

@@ -32,7 +32,7 @@ func runCommand(flags *flag.FlagSet) func([]string) error {
 		if err != nil {
 			return err
 		}
-		if err := generate(compiled, compiler.Change.Apply); err != nil {
+		if err := generate(compiled, false, compiler.Change.Apply); err != nil {
 			return err
 		}
 		return buildAndRun(world.Roots[0].PkgPath, args[1:])

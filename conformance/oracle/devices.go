@@ -5,34 +5,73 @@ import (
 
 	"github.com/sinter-go/sinter"
 	"github.com/sinter-go/sinter/internal/runtime/cpu"
+	"github.com/sinter-go/sinter/internal/runtime/devicetest"
+	"github.com/sinter-go/sinter/internal/runtime/gpu"
+	"github.com/sinter-go/sinter/internal/runtime/opencl"
 )
 
 // A Target is an open device, named after its settings.
 type Target struct {
 	Name string
 	*sinter.Device
+	// GPU is set if the device has memory of its own.
+	GPU bool
 }
 
-// Targets opens go, and cpu on each instruction set that runs here. Each comes twice: as users get it,
-// and with every loop cut into the smallest chunks and treated as too large for the cache.
+// Targets opens every device, in each of its settings.
 func Targets(t *testing.T) []Target {
+	t.Helper()
+	return append(Processors(t), GPUs(t)...)
+}
+
+// Processors opens go, and cpu on each instruction set that runs here. Each comes twice: as users get it,
+// and with every loop cut into the smallest chunks and treated as too large for the cache.
+func Processors(t *testing.T) []Target {
 	t.Helper()
 	var targets []Target
 	for _, set := range []string{"", cpu.Baseline.String(), cpu.AVX2.String(), cpu.AVX512.String()} {
-		for _, limit := range []string{"", "1"} {
+		for _, limit := range []string{"1", ""} {
 			t.Setenv(cpu.InstructionSetVariable, set)
 			t.Setenv(cpu.GrainVariable, limit)
 			t.Setenv(cpu.CacheVariable, limit)
 			name := map[bool]string{true: "go", false: "cpu"}[set == ""]
-			dev, err := sinter.Open(name)
-			if err != nil && set != "" && set != cpu.Baseline.String() {
+			if probe, err := sinter.Open(name); err != nil && set != "" && set != cpu.Baseline.String() {
 				continue
-			} else if err != nil {
-				t.Fatal(err)
+			} else if err == nil {
+				_ = probe.Close()
 			}
-			t.Cleanup(func() { _ = dev.Close() })
-			targets = append(targets, Target{name + "/" + set + map[string]string{"1": "/split"}[limit], dev})
+			if dev := devicetest.Open(t, name); dev != nil {
+				targets = append(targets, Target{name + "/" + set + map[string]string{"1": "/split"}[limit], dev, false})
+			}
 		}
 	}
+	t.Setenv(cpu.InstructionSetVariable, "")
 	return targets
+}
+
+// GPUs opens opencl and cuda, each as users get it and with teams wherever a kernel can have them.
+func GPUs(t *testing.T) []Target {
+	t.Helper()
+	var targets []Target
+	for _, name := range []string{"opencl", "cuda"} {
+		for _, mapping := range []string{"teams", ""} {
+			if name == "opencl" && mapping != "" && openCLIsProcessor() {
+				continue
+			}
+			t.Setenv(gpu.MappingVariable, mapping)
+			dev := devicetest.Open(t, name)
+			if dev == nil {
+				break
+			}
+			targets = append(targets, Target{name + "/" + mapping, dev, true})
+		}
+	}
+	t.Setenv(gpu.MappingVariable, "")
+	return targets
+}
+
+// openCLIsProcessor reports whether opencl has no teams to force.
+func openCLIsProcessor() bool {
+	all, _ := opencl.Devices()
+	return len(all) > 0 && all[0].Processor
 }

@@ -31,7 +31,10 @@ type Case struct {
 	// Overlaps allows a fallback. Panics requires the plain function to panic at some size; without it, it must not.
 	Overlaps, Panics bool
 	// AnyFailure allows the error to be that of another iteration at the same line.
-	AnyFailure bool
+	// ManyFail allows that only on a GPU, where whichever iteration fails first is reported.
+	AnyFailure, ManyFail bool
+	// OnHost allows a GPU to leave launches to the processor.
+	OnHost bool
 	// Sizes replaces the usual lengths.
 	Sizes []int
 }
@@ -136,7 +139,11 @@ func (c Case) compare(t *testing.T, target Target, n int, want outcome) string {
 		return "fell back to plain Go"
 	}
 	if want.failure != nil {
+		c.AnyFailure = c.AnyFailure || c.ManyFail && target.GPU
 		return c.compareFailure(err, want.failure)
+	}
+	if after.HostLaunches != before.HostLaunches && !c.OnHost {
+		return "ran on the host"
 	}
 	if err != nil && len(results) > len(want.results) {
 		return "unexpected error: " + err.Error()

@@ -56,14 +56,18 @@ func Compile(world *front.World, pkg *packages.Package, dir string, dump io.Writ
 // Empty reports whether the package has no marked function.
 func (p *Package) Empty() bool { return len(p.program.Funcs) == 0 }
 
-// files returns the content of each generated file that the package needs.
-func (p *Package) files() (map[string][]byte, error) {
+func header(constraint string) string {
+	return generatedLine + "\n//go:build " + strings.TrimSuffix("!"+front.GeneratorTag+" && "+constraint, " && ") + "\n"
+}
+
+// GPUSources returns every form of every kernel that runs on GPUs.
+func (p *Package) GPUSources() []string { return gocode.Emit(p.program).GPUSources }
+
+// files returns the content of each generated file that the package needs, but for PTX, and its GPUSources.
+func (p *Package) files() (map[string][]byte, []string, error) {
 	files := map[string][]byte{}
 	if p.Empty() {
-		return files, nil
-	}
-	header := func(constraint string) string {
-		return generatedLine + "\n//go:build " + strings.TrimSuffix("!"+front.GeneratorTag+" && "+constraint, " && ") + "\n"
+		return files, nil, nil
 	}
 	host := gocode.Emit(p.program)
 	if len(host.Native) > 0 {
@@ -75,7 +79,7 @@ func (p *Package) files() (map[string][]byte, error) {
 	}
 	var err error
 	files[goFile], err = host.Source(header(""), p.source.Name, path.Join(p.source.PkgPath, nativePackage))
-	return files, err
+	return files, host.GPUSources, err
 }
 
 const cgoSource = `%[1]s

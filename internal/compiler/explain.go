@@ -112,7 +112,7 @@ func (e *explainer) launch(depth int, launch *ir.Launch) {
 		}
 	}
 	said := map[string]bool{}
-	for _, note := range slices.Concat(details, launch.Notes, e.remainingChecks(k.Loop.Body)) {
+	for _, note := range slices.Concat(details, launch.Notes, e.remainingChecks(k.Loop.Body), e.onGPU(k)) {
 		if !said[note] {
 			said[note] = true
 			e.line(depth+1, "%s", note)
@@ -185,6 +185,29 @@ func (e *explainer) remainingChecks(block ir.Block) []string {
 		for _, nested := range blocks {
 			notes = append(notes, e.remainingChecks(*nested)...)
 		}
+	}
+	return notes
+}
+
+// onGPU notes what is not simply a thread for each iteration.
+func (e *explainer) onGPU(k *emit.Kernel) []string {
+	gpu := ccode.ForGPU(e.program.Builder, &emit.Sites{Fset: e.program.Fset}, k)
+	if gpu == nil {
+		return []string{"with a GPU it still runs on the host: " + k.Launch.HostOnly}
+	}
+	var notes []string
+	for _, form := range gpu.Forms {
+		switch form.Name {
+		case ccode.Privatised:
+			notes = append(notes, "threads accumulate into private copies where the array is small for the work")
+		case ccode.Teams:
+			scratch := len(slices.DeleteFunc(slices.Clone(form.Homes), func(h ccode.Home) bool { return h != ccode.Scratchpad }))
+			notes = append(notes, fmt.Sprintf("on a GPU a team shares the inner loops, with %s in scratchpad and %s",
+				count(scratch, "array", "arrays"), count(gpu.Barriers, "barrier", "barriers")))
+		}
+	}
+	if slices.Contains(gpu.Locals, nil) {
+		notes = append(notes, "on a GPU the host waits for it and saves what it writes, because the data decides the size of an array that it makes")
 	}
 	return notes
 }

@@ -16,13 +16,13 @@ type Change struct {
 }
 
 // Changes compares the package's generated files with those on disk.
-func (p *Package) Changes() ([]Change, error) {
-	files, err := p.files()
+func (p *Package) Changes(ptx PTX) ([]Change, error) {
+	files, sources, err := p.files()
 	if err != nil {
 		return nil, err
 	}
 	var changes []Change
-	for _, name := range []string{cFile, cgoFile, noCgoFile, goFile} {
+	for _, name := range []string{cFile, cgoFile, noCgoFile, goFile, ptxFile} {
 		path, wanted := filepath.Join(p.source.Dir, filepath.FromSlash(name)), files[name]
 		found, err := os.ReadFile(path)
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -30,6 +30,11 @@ func (p *Package) Changes() ([]Change, error) {
 		}
 		// Git on Windows may have changed the line endings.
 		found = bytes.ReplaceAll(found, []byte("\r\n"), []byte("\n"))
+		if name == ptxFile {
+			if wanted, err = ptx.file(found, p.source.Name, sources); err != nil {
+				return nil, err
+			}
+		}
 		switch foreign := len(found) > 0 && !bytes.HasPrefix(found, []byte(generatedLine)); {
 		case foreign && wanted != nil:
 			return nil, fmt.Errorf("%s was not written by sinter gen, which needs that name; rename the file", path)

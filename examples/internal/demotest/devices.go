@@ -5,14 +5,18 @@ import (
 	"testing"
 
 	"github.com/sinter-go/sinter"
+	"github.com/sinter-go/sinter/internal/runtime/devicetest"
 )
 
 // OnEachDevice runs test on every device, in a subtest named after it.
 func OnEachDevice(t *testing.T, test func(t *testing.T, dev *sinter.Device)) {
 	t.Helper()
-	for _, name := range []string{"go", "cpu"} {
-		t.Run(name, func(t *testing.T) { test(t, Open(t, name)) })
-	}
+	devicetest.Each(t, func(t *testing.T, dev *sinter.Device) {
+		test(t, dev)
+		if stats := dev.Stats(); stats.Fallbacks != 0 || stats.HostLaunches != 0 {
+			t.Errorf("%d calls fell back to plain Go, and %d launches ran on the host", stats.Fallbacks, stats.HostLaunches)
+		}
+	})
 }
 
 // Open opens a device until the test ends, and then checks that no call fell back to the plain function.

@@ -44,7 +44,7 @@ func (n *Nest) viewOf(a *Access) (ir.View, bool) {
 		return ir.View{}, false
 	}
 	first := a.Steps[0]
-	view := ir.View{Base: a.Base, Elem: first.Of, Written: a.Write, Lo: n.b.Int(0), Hi: first.Extent}
+	view := ir.View{Base: a.Base, Elem: first.Of, Written: a.Write, Lo: n.b.Int(0), Hi: first.Extent, Len: first.Extent, Overwritten: n.b.Int(0)}
 	if span, ok := n.bounds(first.Index, a.Loops); ok && !a.Blurred {
 		view.Lo = n.b.Binary(ir.OpMax, span.lo.Value(n.b), view.Lo)
 		view.Hi = n.b.Binary(ir.OpMin, span.hi.Plus(Constant(1)).Value(n.b), view.Hi)
@@ -72,15 +72,52 @@ func (n *Nest) viewOf(a *Access) (ir.View, bool) {
 			k++
 		}
 	}
-	// Following pointers reads memory, so the extent must not come from a slice that is yet to be checked.
-	if len(view.Hops) > 0 && a.Base.Op == ir.OpSlice {
-		valid := Reachable(n.b, n.b.Index(first.Of, a.Base, n.b.Sub(view.Hi, n.b.Int(1)), first.Extent))
-		start := Reachable(n.b, n.b.Index(first.Of, a.Base, n.b.Int(0), first.Extent))
-		if valid != nil {
-			view.Hi = n.b.Select(n.b.All(valid, start), view.Hi, view.Lo)
+	// Footprints are followed and copied, so they must not come from a slice that is yet to be checked.
+	valid := n.holds(a.Base, first.Extent, first.Of)
+	view.Hi, view.Len = n.b.Select(valid, view.Hi, view.Lo), n.b.Select(valid, view.Len, n.b.Int(0))
+	return view, true
+}
+
+// holds returns the condition for count elements at p to lie in one object, unless p is nil.
+func (n *Nest) holds(p, count *ir.Value, elem *ir.Type) *ir.Value {
+	b := n.b
+	switch p.Op {
+	case ir.OpField:
+		return n.holds(p.Args[0], b.Int(1), p.Mem)
+	case ir.OpIndex:
+		return b.All(b.Binary(ir.OpBelow, p.Args[1], p.Args[2]), n.holds(p.Args[0], p.Args[2], p.Mem))
+	case ir.OpSelect:
+		cond := p.Args[0]
+		return b.Select(cond, n.holds(p.Args[1], alternative(count, cond, 1), elem), n.holds(p.Args[2], alternative(count, cond, 2), elem))
+	case ir.OpSlice:
+		start, capacity := p.Args[1], p.Args[2]
+		if elem != p.Mem && p.Mem.Size > 0 {
+			count = b.Mul(count, b.Int(elem.Size/p.Mem.Size))
+		}
+		return b.All(b.Binary(ir.OpAtMost, start, capacity), b.Binary(ir.OpAtMost, count, b.Sub(capacity, start)), n.holds(p.Args[0], capacity, p.Mem))
+	}
+	return b.Bool(true)
+}
+
+// Untraced returns an access to memory that the nest does not make and that no view describes, or nil.
+func (n *Nest) Untraced() *Access {
+	for _, a := range n.Accesses {
+		if _, ok := n.viewOf(a); !ok && !n.PrivateTo(a, n.Loop) {
+			return a
 		}
 	}
-	return view, true
+	return nil
+}
+
+// Through returns the accesses that go through view.
+func (n *Nest) Through(view ir.View) []*Access {
+	return slices.DeleteFunc(slices.Clone(n.Accesses), func(a *Access) bool {
+		if a.Base != view.Base {
+			return true
+		}
+		own, ok := n.viewOf(a)
+		return !ok || !sameArrays(own, view)
+	})
 }
 
 func sameArrays(a, b ir.View) bool {
@@ -91,6 +128,7 @@ func sameArrays(a, b ir.View) bool {
 
 func (n *Nest) widen(view *ir.View, by ir.View) {
 	view.Lo, view.Hi = n.b.Binary(ir.OpMin, view.Lo, by.Lo), n.b.Binary(ir.OpMax, view.Hi, by.Hi)
+	view.Len = n.b.Binary(ir.OpMax, view.Len, by.Len)
 	view.Written = view.Written || by.Written
 	for i, hop := range by.Hops {
 		if hop.Count == ir.ToCap {

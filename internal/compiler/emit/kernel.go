@@ -13,12 +13,17 @@ type Kernel struct {
 	// Loop is a copy that uses a parameter for each value that the host computes.
 	Loop     *ir.Loop
 	Contract bool
-	// Scalars travel as words, and Pointers as the bases of views.
+	// Scalars travel as words, after those of the Results, and Pointers as the bases of views.
 	Scalars, Pointers []Argument
+	// Of all the Slots, the first Words are results and the first Deferred may still be on the device.
+	Words, Deferred, Slots int
+	// Derived are parameters that the kernel computes from others before it starts, so that the host need not wait for those.
+	Derived []Argument
 	// Views extends the launch's with an empty one for each pointer that is only passed along.
 	Views   []ir.View
 	Results []Result
-	Words   int
+	// Accumulators are the views that threads may update private copies of.
+	Accumulators []Accumulator
 	// WriteOnly holds the stores to arrays that the kernel is given and touches nowhere else.
 	WriteOnly map[ir.Stmt]bool
 }
@@ -45,16 +50,6 @@ func KernelOf(b *ir.Builder, fn *ir.Func, launch *ir.Launch) *Kernel {
 	inputs := ir.ScopeOf(launch.Loop()).Inputs(func(p *ir.Value) bool { return viewAt(p) >= 0 })
 	body, params := b.Detach(ir.Block{launch.Loop()}, inputs)
 	k.Loop = body[0].(*ir.Loop)
-	for i, input := range inputs {
-		if input.Type != ir.Pointer {
-			k.Scalars = append(k.Scalars, Argument{input, params[i], len(k.Scalars)})
-			continue
-		}
-		if viewAt(input) < 0 {
-			k.Views = append(k.Views, ir.View{Base: input, Lo: b.Int(0), Hi: b.Int(0), Elem: ir.Uint8})
-		}
-		k.Pointers = append(k.Pointers, Argument{input, params[i], viewAt(input)})
-	}
 	for _, r := range analysis.Reductions(k.Loop) {
 		result := Result{Reduction: r, Word: k.Words}
 		if k.Words++; r.Op == ir.OpAssign && !r.Follower {
@@ -63,8 +58,84 @@ func KernelOf(b *ir.Builder, fn *ir.Func, launch *ir.Launch) *Kernel {
 		}
 		k.Results = append(k.Results, result)
 	}
-	k.WriteOnly = writeOnly(analysis.NestOf(b, k.Loop))
+	var scalars []Argument
+	for i, input := range inputs {
+		if input.Type != ir.Pointer {
+			scalars = append(scalars, Argument{Value: input, Param: params[i]})
+			continue
+		}
+		if viewAt(input) < 0 {
+			size := b.Int(0)
+			if input.Op == ir.OpText {
+				size = b.Int(int64(len(input.Name)))
+			}
+			k.Views = append(k.Views, ir.View{Base: input, Lo: b.Int(0), Hi: size, Len: size, Overwritten: b.Int(0), Elem: ir.Uint8})
+		}
+		k.Pointers = append(k.Pointers, Argument{input, params[i], viewAt(input)})
+	}
+	k.layOutScalars(b, scalars)
+	nest := analysis.NestOf(b, k.Loop)
+	k.WriteOnly, k.Accumulators = writeOnly(nest), k.accumulators(nest)
 	return k
+}
+
+// IsDeferred reports whether the host's value v may still be on the device.
+func (k *Kernel) IsDeferred(v *ir.Value) bool { return slices.Contains(k.Launch.Deferred, v) }
+
+func (k *Kernel) layOutScalars(b *ir.Builder, inputs []Argument) {
+	params := ir.Substitution{}
+	for _, input := range inputs {
+		if k.derives(input.Value) {
+			k.Derived = append(k.Derived, input)
+		} else {
+			k.Scalars, params[input.Value] = append(k.Scalars, input), input.Param
+		}
+	}
+	for _, derived := range k.Derived {
+		derived.Value.Visit(map[*ir.Value]bool{}, func(v *ir.Value) bool {
+			if len(v.Args) > 0 && v.Contains(k.IsDeferred) && params[v] == nil {
+				return true
+			}
+			if !v.IsConst() && params[v] == nil {
+				params[v] = b.Result(v.Type)
+				k.Scalars = append(k.Scalars, Argument{Value: v, Param: params[v]})
+			}
+			return false
+		})
+	}
+	for i := range k.Derived {
+		k.Derived[i].Value = b.Substitute(k.Derived[i].Value, params)
+	}
+	k.Slots = k.Words
+	for _, deferred := range []bool{true, false} {
+		k.Deferred = k.Slots
+		for i := range k.Scalars {
+			if k.IsDeferred(k.Scalars[i].Value) == deferred {
+				k.Scalars[i].Slot = k.Slots
+				k.Slots++
+			}
+		}
+	}
+}
+
+// derives reports whether the kernel computes v itself. Only floats qualify: the host's guards may
+// rest on its own value of anything else. Library functions stay with Go's library.
+func (k *Kernel) derives(v *ir.Value) bool {
+	return v.Type.IsFloat() && len(v.Args) > 0 && v.Contains(k.IsDeferred) && !v.Contains(func(part *ir.Value) bool {
+		return part.Type == ir.Pointer || part.IsLibraryCall() && part.Contains(k.IsDeferred)
+	})
+}
+
+// OnHost returns the host's form of v, which must not vary in the kernel.
+func (k *Kernel) OnHost(b *ir.Builder, v *ir.Value) *ir.Value {
+	values := ir.Substitution{}
+	for _, arg := range slices.Concat(k.Scalars, k.Pointers) {
+		values[arg.Param] = arg.Value
+	}
+	for _, arg := range k.Derived {
+		values[arg.Param] = b.Substitute(arg.Value, values)
+	}
+	return b.Substitute(v, values)
 }
 
 func writeOnly(nest *analysis.Nest) map[ir.Stmt]bool {

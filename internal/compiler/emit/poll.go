@@ -11,8 +11,13 @@ func Polls(b *ir.Builder, loop *ir.Loop) bool {
 	if loop.Hi == nil || ir.Has[*ir.Loop](loop.Body...) || ir.Has[*ir.Go](loop.Body...) {
 		return true
 	}
-	walks := loop.Axis > 0 || loop.Lo.IsConst() && loop.Hi.IsConst() && loop.Hi.Int()-loop.Lo.Int() < 1<<16 && loop.Step > 0
-	seen := map[*ir.Value]bool{}
+	short := loop.Lo.IsConst() && loop.Hi.IsConst() && loop.Hi.Int()-loop.Lo.Int() < 1<<16 && loop.Step > 0
+	return loop.Axis == 0 && !short && !Walks(b, loop)
+}
+
+// Walks reports whether loop moves along an array.
+func Walks(b *ir.Builder, loop *ir.Loop) bool {
+	walks, seen := false, map[*ir.Value]bool{}
 	for s := range ir.Walk(loop.Body...) {
 		for _, operand := range s.Operands() {
 			(*operand).Visit(seen, func(v *ir.Value) bool {
@@ -24,5 +29,5 @@ func Polls(b *ir.Builder, loop *ir.Loop) bool {
 			})
 		}
 	}
-	return !walks
+	return walks
 }

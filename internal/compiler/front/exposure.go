@@ -50,7 +50,7 @@ func isFlat(t types.Type, enclosing ...types.Type) bool {
 
 // touch records that the statement may read or write count elements at base.
 func (c *hostCode) touch(t types.Type, base, count *ir.Value) {
-	region := ir.Region{Base: base, Count: count, Elem: c.l.layout(t)}
+	region := ir.Region{Base: base, Count: count, Elem: c.l.layout(t), ReadOnly: c.prints}
 	c.open = c.open || !isFlat(t)
 	if !count.Is(0) && region.Elem.Size > 0 && !slices.Contains(c.stmt.Touches, region) {
 		c.stmt.Touches = append(c.stmt.Touches, region)

@@ -26,6 +26,11 @@ func isQuiet(fn *types.Func) bool {
 	return fn.Pkg() != nil && slices.Contains(quietLibrary, fn.Pkg().Path()) || strings.HasPrefix(fn.FullName(), "(*os.File).Write")
 }
 
+func isPrinter(fn *types.Func) bool {
+	name := strings.ToLower(fn.Name())
+	return isQuiet(fn) && (fn.Pkg().Path() == "fmt" || fn.Pkg().Path() == "log") && (strings.Contains(name, "print") || name == "errorf")
+}
+
 // onlyMakesRows reports whether fn is one of sinter.Make2, sinter.View2 and their kin.
 func onlyMakesRows(fn *types.Func) bool {
 	name := strings.TrimRight(fn.Name(), "2345")
@@ -55,6 +60,7 @@ func (c *hostCode) calls(f *callee, args []ref) {
 	}
 	if c.callsLibrary = l.isStandard(f.fn.Pkg()); c.callsLibrary {
 		c.open = c.open || !isQuiet(f.fn) || len(r.functions) > 0
+		c.prints = isPrinter(f.fn)
 		// The library goes beyond a slice's length only to return the longer slice.
 		if slices.ContainsFunc(tupleTypes(f.fn.Signature().Results()), mayBeSlice) {
 			c.extent = toCapacity

@@ -20,6 +20,8 @@ type hostCode struct {
 	// open is set if the statement may reach memory that is not in its Touches.
 	open         bool
 	callsLibrary bool
+	// prints is set for a call that only formats its arguments.
+	prints bool
 }
 
 var kernelAdvice = map[string]string{

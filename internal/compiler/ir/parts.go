@@ -45,7 +45,8 @@ func (s *Go) Operands() []**Value {
 func (s *Launch) Operands() []**Value {
 	all := present(&s.Guard, &s.Cost)
 	for i := range s.Views {
-		all = append(all, &s.Views[i].Base, &s.Views[i].Lo, &s.Views[i].Hi)
+		v := &s.Views[i]
+		all = append(all, &v.Base, &v.Lo, &v.Hi, &v.Len, &v.Overwritten)
 	}
 	return all
 }

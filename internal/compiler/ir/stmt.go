@@ -32,6 +32,8 @@ type Var struct {
 	ID   int
 	Type *Type
 	Name string
+	// Deferred is set for a host variable that may hold a result which is still on the device.
+	Deferred bool
 }
 
 // A Label names a Labeled statement.
@@ -218,6 +220,7 @@ type Go struct {
 type Region struct {
 	Base, Count *Value
 	Elem        *Type
+	ReadOnly    bool
 }
 
 // A Part is a piece of a Go statement: text, then a value or a block if one is set.
@@ -243,16 +246,26 @@ type Launch struct {
 	Ordered string
 	// Portable gives the reason why the kernel can only be generated Go, if there is one.
 	Portable string
+	// HostOnly gives the reason why it cannot run on a GPU, if there is one.
+	HostOnly string
+	// Untraced is set if it may reach memory that no view describes.
+	Untraced bool
+	// Deferred lists the reads of Deferred variables that it uses.
+	Deferred []*Value
 	// Notes tell the user what was decided here, and why.
 	Notes []string
 }
 
-// A View is an array that a kernel uses: elements Lo up to Hi at Base, or what Hops lead to from them.
+// A View is an array that a kernel uses: elements Lo up to Hi of the Len at Base, or what Hops lead to from them.
 type View struct {
-	Base, Lo, Hi *Value
-	Elem         *Type
-	Hops         []Hop
-	Written      bool
+	Base, Lo, Hi, Len *Value
+	// Overwritten counts distinct bytes that the kernel is certain to store, and is 0 if it reads any.
+	Overwritten *Value
+	// Idle is set if only host code around the kernel uses the view.
+	Idle    bool
+	Elem    *Type
+	Hops    []Hop
+	Written bool
 	// Views with the same non-zero Class may be one array.
 	Class int
 }

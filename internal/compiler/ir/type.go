@@ -119,6 +119,26 @@ func (t *Type) IsFloat() bool { return t.Kind == KindFloat }
 // IsWord reports whether t is int or uint, whose width depends on the machine.
 func (t *Type) IsWord() bool { return t == Int || t == Uint }
 
+// SoleScalar returns the type of all the scalars in t, or nil if they differ or leave gaps.
+func (t *Type) SoleScalar() *Type {
+	if t.IsScalar() {
+		return t
+	} else if t.Kind == KindArray {
+		return t.Elem.SoleScalar()
+	}
+	var sole *Type
+	for _, f := range t.Fields {
+		if f.SoleScalar() == nil || sole != nil && f.SoleScalar() != sole {
+			return nil
+		}
+		sole = f.SoleScalar()
+	}
+	if sole == nil || sole.Size*t.Leaves != t.Size {
+		return nil
+	}
+	return sole
+}
+
 // Offset returns where a struct's field lies on a 64-bit machine.
 func (t *Type) Offset(field int) int64 {
 	var at int64

@@ -156,7 +156,7 @@ func (c *cloner) block(block Block) Block {
 func (c *cloner) rename(s Stmt) {
 	switch s := s.(type) {
 	case *Decl:
-		c.vars[s.Var] = &Var{c.NextID(), s.Var.Type, s.Var.Name}
+		c.vars[s.Var] = &Var{ID: c.NextID(), Type: s.Var.Type, Name: s.Var.Name}
 	case *Labeled:
 		c.labels[s.Label] = &Label{c.NextID()}
 		s.Label = c.labels[s.Label]

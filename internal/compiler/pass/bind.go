@@ -1,8 +1,6 @@
 package pass
 
 import (
-	"slices"
-
 	"github.com/sinter-go/sinter/internal/compiler/analysis"
 	"github.com/sinter-go/sinter/internal/compiler/ir"
 )
@@ -37,7 +35,7 @@ func (u *unit) bindLaunch(launch *ir.Launch, hopeful bool) {
 	launch.Body = u.localiseUpdates(launch.Body)
 	loop := launch.Loop()
 	nest = analysis.NestOf(u.Builder, loop)
-	innermost := chooseAxes(loop, nest.Scope)
+	innermost := chooseAxes(nest, launch.Views)
 	u.settleUpdates(launch, nest, hopeful)
 	if launch.Ordered != "" {
 		launch.Notes = append(launch.Notes, "runs in order on one thread: "+launch.Ordered)
@@ -62,22 +60,14 @@ func (u *unit) missesFixedReads(nest *analysis.Nest) *ir.Value {
 
 // chooseAxes numbers the loops that form the box, and returns the last. An inner loop is an axis if its bounds
 // are fixed and the statements before it can be repeated for each piece of it.
-func chooseAxes(loop *ir.Loop, scope *ir.Scope) *ir.Loop {
+func chooseAxes(nest *analysis.Nest, views []ir.View) *ir.Loop {
+	loop := nest.Loop
 	for loop.Axis = 1; loop.Axis < maxRank && len(loop.Body) > 0; {
-		last := len(loop.Body) - 1
-		inner := asParallel(loop.Body[last])
-		if inner == nil || scope.Varies(inner.Lo) || scope.Varies(inner.Hi) || slices.ContainsFunc(loop.Body[:last], hasEffect) {
+		inner := asParallel(loop.Body[len(loop.Body)-1])
+		if inner == nil || nest.Varies(inner.Lo) || nest.Varies(inner.Hi) || !nest.Repeatable(loop.Body, views) {
 			break
 		}
 		inner.Axis, loop = loop.Axis+1, inner
 	}
 	return loop
-}
-
-func hasEffect(s ir.Stmt) bool {
-	switch s.(type) {
-	case *ir.Load, *ir.Get, *ir.Check:
-		return false
-	}
-	return true
 }

@@ -40,8 +40,11 @@ var passes = []struct {
 	{"inspect", inspectIndices},          // adds launches, so before they are bound
 	{"bind", bind},                       // views, axes and atomics, from the final accesses
 	{"reuse", reuse},                     // narrows what the views allow
-	{"hoist checks", hoistChecks},        // last, because it doubles loops
+	{"transfers", planTransfers},         // from the accesses that are left
+	{"hoist checks", hoistChecks},        // late, because it doubles loops
 	{"storage", chooseStorage},
+	{"place", placeLaunches}, // needs to know which kernels are generated Go
+	{"defer", deferResults},  // last, because it lists values
 }
 
 // Run compiles each function of p, and stops at the pass that refuses one.

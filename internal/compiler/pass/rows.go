@@ -31,7 +31,7 @@ func (u *unit) absorbRows(launch *ir.Launch, nest *analysis.Nest) {
 		})
 		if at >= 0 && sameColumns(nest, row.Base, element.Args[0]) {
 			whole := &launch.Views[at]
-			whole.Lo, whole.Hi, whole.Class = u.Int(0), element.Args[2], 0
+			whole.Lo, whole.Hi, whole.Class = u.Int(0), whole.Len, 0
 			launch.Views = slices.Delete(launch.Views, i, i+1)
 		}
 	}

@@ -32,20 +32,9 @@ type tiling struct {
 	chunkGrains float64
 }
 
-// extent is at least 1, because the loops around an empty one still make their checks.
-func extent(box *launch.Box, axis int) uint {
-	if box.Hi[axis] <= box.Lo[axis] {
-		return 1
-	}
-	return uint(box.Hi[axis] - box.Lo[axis])
-}
-
 func (t *tiling) cut(l *launch.Launch, grain float64) {
 	t.box = l.Box
-	grains := l.Cost / grain
-	for axis := range l.Kernel.Rank {
-		grains *= float64(extent(&l.Box, axis))
-	}
+	grains := l.Work() / grain
 	if grains < 2 && !l.Kernel.Irregular {
 		t.axis, t.step, t.pieces, t.count, t.chunkGrains = 0, math.MaxInt, 1, 1, 1
 		return
@@ -60,11 +49,11 @@ func (t *tiling) cut(l *launch.Launch, grain float64) {
 
 	leading := uint(1)
 	t.axis = 0
-	for t.axis < l.Kernel.Rank-1 && extent(&l.Box, t.axis) < ceilDiv(wanted, leading) {
-		leading *= extent(&l.Box, t.axis)
+	for t.axis < l.Kernel.Rank-1 && l.Box.Extent(t.axis) < ceilDiv(wanted, leading) {
+		leading *= l.Box.Extent(t.axis)
 		t.axis++
 	}
-	n := extent(&l.Box, t.axis)
+	n := l.Box.Extent(t.axis)
 	step := ceilDiv(n, ceilDiv(wanted, leading))
 	if t.axis == l.Kernel.Rank-1 && (step >= laneGroup || n >= 8*laneGroup) {
 		step = ceilDiv(step, laneGroup) * laneGroup
@@ -85,7 +74,7 @@ func (t *tiling) run(box *launch.Box, first, limit int) int {
 	if t.axis > 0 {
 		piece = first % t.pieces
 		for axis, row := t.axis-1, uint(first/t.pieces); axis >= 0; axis-- {
-			n := extent(&t.box, axis)
+			n := t.box.Extent(axis)
 			if t.box.Lo[axis] < t.box.Hi[axis] {
 				box.Lo[axis] += int(row % n)
 				box.Hi[axis] = box.Lo[axis] + 1

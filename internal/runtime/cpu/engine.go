@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"sync/atomic"
 
+	"github.com/sinter-go/sinter/internal/runtime/memory"
 	"github.com/sinter-go/sinter/internal/runtime/pool"
 )
 
@@ -33,8 +34,10 @@ type Engine struct {
 	// Native is false for the device that runs only generated Go.
 	Native         bool
 	InstructionSet InstructionSet
-	grain          float64
-	cache          uint64
+	// Scratch holds the temporary arrays of calls and launches.
+	Scratch memory.Pool
+	grain   float64
+	cache   uint64
 }
 
 // Open reads the environment and returns an engine, which must be closed once.

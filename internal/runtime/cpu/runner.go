@@ -24,6 +24,7 @@ type Runner struct {
 	tiling   tiling
 	partials []uint64
 	tasks    []paddedTask
+	copies   privateCopies
 
 	// The fault in the earliest chunk is reported, whichever thread meets one first.
 	faultChunk int32
@@ -58,6 +59,7 @@ func (r *Runner) Attach(e *Engine, m *launch.Module, stop *uint32) {
 // Detach lets go of the caller's arrays.
 func (r *Runner) Detach() {
 	clear(r.Launch.Views[:cap(r.Launch.Views)])
+	clear(r.Launch.Pending[:cap(r.Launch.Pending)])
 }
 
 // Overlaps reports whether the launch's arrays share memory in a way that its kernel does not allow.
@@ -82,14 +84,19 @@ func (r *Runner) Run() *launch.Fault {
 	// One spare word keeps the address of each chunk's results valid when there are none.
 	r.partials = slices.Grow(r.partials[:0], plan.Chunks*words+1)[:plan.Chunks*words+1]
 
+	r.copies.plan(l, plan.Threads, &r.engine.Scratch)
+	defer r.copies.release()
 	workers.Run(r, plan)
 
 	if r.faultChunk != math.MaxInt32 {
 		return &r.fault
 	}
-	l.Results = r.partials[:words]
-	for at := words; at < plan.Chunks*words; at += words {
-		l.Kernel.Combine(l.Results, r.partials[at:at+words])
+	r.copies.merge()
+	if words > 0 {
+		for at := words; at < plan.Chunks*words; at += words {
+			l.Kernel.Combine(r.partials[:words], r.partials[at:at+words])
+		}
+		l.Kernel.Combine(l.Scalars[:words], r.partials[:words])
 	}
 	return nil
 }
@@ -97,7 +104,8 @@ func (r *Runner) Run() *launch.Fault {
 // RunChunks implements pool.Job.
 func (r *Runner) RunChunks(thread, lo, hi int) {
 	l, task := &r.Launch, &r.tasks[thread].Task
-	task.Scalars, task.Views, task.Stop = unsafe.SliceData(l.Scalars), unsafe.SliceData(l.Views), r.stop
+	task.Scalars, task.Views, task.Stop = unsafe.SliceData(l.Scalars), unsafe.SliceData(r.copies.viewsOf(thread, l)), r.stop
+	task.Exclusive = r.copies.exclusive
 	task.Axis, task.Step, task.Words = r.tiling.axis, r.tiling.step, l.Kernel.Results
 	if task.Streaming = 0; l.Bytes > r.engine.cache {
 		task.Streaming = 1

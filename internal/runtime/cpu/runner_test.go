@@ -29,12 +29,12 @@ func harmonicSum(t *testing.T, rows, threads int) float64 {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(threads))
 	r := new(Runner)
 	r.Attach(&Engine{grain: 10}, &launch.Module{}, new(uint32))
-	r.Launch = launch.Launch{Kernel: &harmonicKernel, Cost: 4}
+	r.Launch = launch.Launch{Kernel: &harmonicKernel, Cost: 4, Scalars: []uint64{0}}
 	r.Launch.Box.Hi[0], r.Launch.Box.Hi[1] = rows, 300
 	if fault := r.Run(); fault != nil {
 		t.Fatalf("fault %+v", fault)
 	}
-	return math.Float64frombits(r.Launch.Results[0])
+	return math.Float64frombits(r.Launch.Scalars[0])
 }
 
 func TestReductionHasTheSameBitsOnAnyNumberOfThreads(t *testing.T) {

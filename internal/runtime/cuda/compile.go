@@ -12,7 +12,7 @@ import (
 )
 
 // compilerOptions make arithmetic round as Go's does.
-var compilerOptions = []string{"--std=c++17", "--fmad=false", "--prec-div=true", "--prec-sqrt=true", "--ftz=false"}
+var compilerOptions = []string{"--std=c++17", "--fmad=false", "--prec-div=true", "--prec-sqrt=true", "--ftz=false", "--disable-warnings"}
 
 // Compile needs NVRTC but no driver. An architecture such as "sm_90" gives a cubin, and a log that
 // reports registers and spills. One such as "compute_75" gives PTX text, with no NUL at its end.

@@ -11,25 +11,18 @@ import (
 	"github.com/sinter-go/sinter/internal/runtime/gpu"
 )
 
-// A Description is what is known of a device before it is opened.
-type Description struct {
-	Name string
-	// Processor is never set: it is here so that all drivers describe their devices alike.
-	Processor bool
-}
-
 type device struct {
 	name string
 	id   int32
 }
 
 // Devices lists the devices in the order of [Open]'s indices. If there are none, the error says why.
-func Devices() ([]Description, error) {
+func Devices() ([]gpu.Description, error) {
 	defer dynlib.GuardSignals()()
 	_, devices, err := findDevices()
-	var descriptions []Description
+	var descriptions []gpu.Description
 	for _, d := range devices {
-		descriptions = append(descriptions, Description{Name: d.name})
+		descriptions = append(descriptions, gpu.Description{Name: d.name})
 	}
 	return descriptions, err
 }

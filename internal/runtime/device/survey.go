@@ -3,6 +3,7 @@ package device
 import (
 	"fmt"
 	"runtime"
+	"strings"
 )
 
 // A Status says whether a device can be opened, and describes it or gives the reason.
@@ -12,24 +13,41 @@ type Status struct {
 	Detail  string
 }
 
-// Survey tries every kind of device.
+// Survey tries every device.
 func Survey() []Status {
-	var all []Status
-	for _, name := range []string{"cpu", "go"} {
-		d, err := Open(name)
+	all := []Status{try("cpu"), try("go")}
+	for _, f := range families {
+		devices, err := f.devices()
 		if err != nil {
-			all = append(all, Status{name, false, err.Error()})
-			continue
+			all = append(all, Status{f.name, false, err.Error()})
 		}
-		code := "generated Go"
-		if d.engine.Native {
-			code = d.engine.InstructionSet.String() + " SIMD (generated Go in programs built without cgo)"
+		for i := range devices {
+			all = append(all, try(strings.TrimSuffix(fmt.Sprintf("%s:%d", f.name, i), ":0")))
 		}
-		all = append(all, Status{name, true, fmt.Sprintf("%d threads, %s", runtime.GOMAXPROCS(0), code)})
-		d.Close()
 	}
-	for _, name := range []string{"cuda", "opencl", "mpi+cpu"} {
-		all = append(all, Status{name, false, whyAbsent(name)})
+	return append(all, Status{"mpi+cpu", false, errNoMPI.Error()})
+}
+
+func try(name string) Status {
+	d, err := open(name)
+	if err != nil {
+		return Status{name, false, err.Error()}
 	}
-	return all
+	defer func() { _ = d.Close() }()
+	return Status{name, true, d.describe()}
+}
+
+func (d *Device) describe() string {
+	switch {
+	case d.GPU != nil:
+		info := d.GPU.Info()
+		text := fmt.Sprintf("%s, %d units, %.1f GiB", info.Name, info.Units, float64(info.Memory)/(1<<30))
+		if err := d.GPU.CanCompile(); err != nil {
+			text += "; only for programs with embedded PTX: " + err.Error()
+		}
+		return text
+	case d.CPU.Native:
+		return fmt.Sprintf("%d threads, %s SIMD (generated Go in programs built without cgo)", runtime.GOMAXPROCS(0), d.CPU.InstructionSet)
+	}
+	return fmt.Sprintf("%d threads, generated Go", runtime.GOMAXPROCS(0))
 }

@@ -73,6 +73,12 @@ type Kernel interface {
 	Launch(groups, threads, sharedBytes int, words []uint64) error
 }
 
+// A Description is what is known of a device before it is opened.
+type Description struct {
+	Name      string
+	Processor bool
+}
+
 // Info describes a device.
 type Info struct {
 	// Name is for people.

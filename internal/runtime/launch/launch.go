@@ -12,26 +12,49 @@ type Box struct {
 	Lo, Hi [MaxRank]int
 }
 
+// Extent is at least 1, because the loops around an empty one still make their checks.
+func (b *Box) Extent(axis int) uint {
+	if b.Hi[axis] <= b.Lo[axis] {
+		return 1
+	}
+	return uint(b.Hi[axis] - b.Lo[axis])
+}
+
 // A Launch asks for one run of a kernel.
 type Launch struct {
 	Kernel *Kernel
 	Box    Box
 	// Cost estimates the operations at one point of the box. It depends on extents alone,
 	// because it shapes the reduction tree.
-	Cost    float64
+	Cost float64
+	// Scalars start with the kernel's results: what they hold before the launch, and then after it.
 	Scalars []uint64
+	// Pending goes with the first scalars. One that is not nil stands in for its scalar.
+	Pending []*Pending
 	Views   []View
 	// Bytes is the size of the views' footprints, once they have been tested for overlap.
 	Bytes uint64
-	// Results holds the reductions once the launch has run.
-	Results []uint64
+	Sizes Sizes
+}
+
+// Work estimates the operations in the whole launch.
+func (l *Launch) Work() float64 { return l.Cost * l.Points() }
+
+// Points counts the points of the box.
+func (l *Launch) Points() float64 {
+	points := 1.0
+	for axis := range l.Kernel.Rank {
+		points *= float64(l.Box.Extent(axis))
+	}
+	return points
 }
 
 // A Kernel is what the compiler knows about one fused loop nest.
 type Kernel struct {
-	Rank    int
-	Scalars int
-	Views   []ViewShape
+	Rank int
+	// Of the Scalars, the first Deferred may be pending.
+	Scalars, Deferred int
+	Views             []ViewShape
 	// Results is the number of words that each chunk's reductions fill.
 	Results int
 	// Combine folds a later chunk's results into an earlier one's.
@@ -40,6 +63,12 @@ type Kernel struct {
 	Irregular bool
 	// Ordered is set when the chunks must run one after another.
 	Ordered bool
+	// Fused is set when host code has a launch for each of the kernel's loops to fall back on.
+	Fused bool
+	// Untraced is set when the kernel may reach memory that no view describes.
+	Untraced bool
+	// GPU is nil if the kernel runs on the host whatever the device.
+	GPU *GPUKernel
 	// Go is the portable form.
 	Go func(*Task)
 	// Native is the kernel's number in its module's machine code, from 1; 0 if it has none.
@@ -51,6 +80,8 @@ type Module struct {
 	Sites []Site
 	// Native runs a kernel on the task at an address. It is nil in builds without cgo.
 	Native func(kernel, instructionSet int, task uintptr)
+	// PTX holds kernels that were compiled ahead of time, by the Digest of their source.
+	PTX map[string]string
 }
 
 // A Task is one thread's piece of a launch. Generated C declares the same layout.
@@ -61,6 +92,9 @@ type Task struct {
 	// Streaming is 1 if the launch's arrays outgrow the caches, so that it should fetch ahead
 	// and write around them, and otherwise 0.
 	Streaming int
+	// Exclusive has a bit for each of the first views, set if no other thread updates what this one sees
+	// of it. All are set when there is no other thread.
+	Exclusive uint64
 	Scalars   *uint64
 	Views     *View
 	Partial   *uint64

@@ -3,7 +3,6 @@ package launch
 import (
 	"cmp"
 	"slices"
-	"unsafe"
 )
 
 // An OverlapTest finds launches that write memory which they also reach in another way.
@@ -15,6 +14,12 @@ type OverlapTest struct {
 	// last few harmless arrangements are remembered.
 	cleared map[*Kernel]*arrangements
 	era     uint64
+}
+
+// A span is a range of addresses in the footprint of one view.
+type span struct {
+	lo, hi uintptr
+	view   int
 }
 
 type arrangements struct {
@@ -52,10 +57,7 @@ func (o *OverlapTest) Overlaps(l *Launch) bool {
 	}
 	o.spans = o.spans[:0]
 	for i, v := range l.Views {
-		if shape := &l.Kernel.Views[i]; v.Base != nil && v.Lo < v.Hi {
-			first := unsafe.Add(v.Base, uintptr(v.Lo)*shape.ElemSize)
-			o.spans = appendSpans(o.spans, i, first, v.Hi-v.Lo, shape.ElemSize, shape.Hops)
-		}
+		o.addFootprint(i, v, &l.Kernel.Views[i])
 	}
 	l.Bytes = 0
 	for _, s := range o.spans {
@@ -72,6 +74,20 @@ func (o *OverlapTest) Overlaps(l *Launch) bool {
 		}
 	}
 	return false
+}
+
+func (o *OverlapTest) addFootprint(view int, v View, shape *ViewShape) {
+	v.Walk(shape, func(p Piece) {
+		lo, last := uintptr(p.Base), len(o.spans)-1
+		switch {
+		case p.Hops < len(shape.Hops) || p.Bytes == 0:
+		case last >= 0 && o.spans[last].view == view && o.spans[last].hi == lo:
+			// Dense rows collapse to one span.
+			o.spans[last].hi += p.Bytes
+		default:
+			o.spans = append(o.spans, span{lo, lo + p.Bytes, view})
+		}
+	})
 }
 
 func (l *Launch) mustBeApart(i, j int) bool {

@@ -17,6 +17,18 @@ type ViewShape struct {
 	// Views with the same non-zero Class are used at the same element by each iteration,
 	// so they may be one and the same array.
 	Class int
+	// Idle is set if only host code around the kernel uses the view.
+	Idle bool
+	// Accumulator is set if the kernel only accumulates into the view.
+	Accumulator *Accumulator
+}
+
+// An Accumulator is a view that threads may update private copies of, to be merged afterwards.
+// Its functions take a length in bytes.
+type Accumulator struct {
+	// Fill makes a copy that would change nothing.
+	Fill  func(at unsafe.Pointer, bytes uintptr)
+	Merge func(into, from unsafe.Pointer, bytes uintptr)
 }
 
 // A Hop follows the slices or pointers held in each element of an array.
@@ -41,10 +53,15 @@ type Repeat struct {
 	Stride uintptr
 }
 
-// A span is a range of addresses in the footprint of one view.
-type span struct {
-	lo, hi uintptr
-	view   int
+// A Piece is one array that a view leads to.
+type Piece struct {
+	// Hops counts those that led here. The footprint is the pieces behind all of them.
+	Hops  int
+	Base  unsafe.Pointer
+	Bytes uintptr
+	// Holder is the pointer or slice header that was followed last, and HolderWords how much of it was used.
+	Holder      unsafe.Pointer
+	HolderWords int
 }
 
 type sliceHeader struct {
@@ -52,39 +69,41 @@ type sliceHeader struct {
 	len, cap int
 }
 
-// appendSpans appends the addresses of count elements at base, followed through hops.
-func appendSpans(spans []span, view int, base unsafe.Pointer, count int, size uintptr, hops []Hop) []span {
-	if base == nil || count <= 0 || size == 0 {
-		return spans
+// Walk visits the view's own elements and then each array behind them, also those that are nil or empty.
+func (v View) Walk(shape *ViewShape, visit func(Piece)) {
+	if v.Base != nil && v.Lo < v.Hi {
+		first := unsafe.Add(v.Base, uintptr(v.Lo)*shape.ElemSize)
+		walk(Piece{Base: first}, v.Hi-v.Lo, shape.ElemSize, shape.Hops, visit)
 	}
-	if len(hops) == 0 {
-		lo, hi := uintptr(base), uintptr(base)+uintptr(count)*size
-		// Dense rows collapse to one span.
-		if n := len(spans); n > 0 && spans[n-1].view == view && spans[n-1].hi == lo {
-			spans[n-1].hi = hi
-			return spans
-		}
-		return append(spans, span{lo, hi, view})
-	}
-	for i := range uintptr(count) {
-		spans = appendHop(spans, view, unsafe.Add(base, i*size+hops[0].Offset), hops[0].Repeats, hops)
-	}
-	return spans
 }
 
-func appendHop(spans []span, view int, at unsafe.Pointer, repeats []Repeat, hops []Hop) []span {
+func walk(p Piece, count int, size uintptr, hops []Hop, visit func(Piece)) {
+	if p.Base == nil {
+		count = 0
+	}
+	p.Bytes = uintptr(count) * size
+	if visit(p); p.Hops == len(hops) {
+		return
+	}
+	for i := range uintptr(count) {
+		follow(p.Hops, unsafe.Add(p.Base, i*size+hops[p.Hops].Offset), hops[p.Hops].Repeats, hops, visit)
+	}
+}
+
+func follow(depth int, at unsafe.Pointer, repeats []Repeat, hops []Hop, visit func(Piece)) {
 	if len(repeats) > 0 {
 		for i := range uintptr(repeats[0].Count) {
-			spans = appendHop(spans, view, unsafe.Add(at, i*repeats[0].Stride), repeats[1:], hops)
+			follow(depth, unsafe.Add(at, i*repeats[0].Stride), repeats[1:], hops, visit)
 		}
-		return spans
+		return
 	}
-	count := hops[0].Count
+	p, count := Piece{Hops: depth + 1, Base: *(*unsafe.Pointer)(at), Holder: at, HolderWords: 1}, hops[depth].Count
 	switch count {
 	case ToLen:
-		count = *(*int)(unsafe.Add(at, unsafe.Offsetof(sliceHeader{}.len)))
+		// A string's header ends here.
+		count, p.HolderWords = *(*int)(unsafe.Add(at, unsafe.Offsetof(sliceHeader{}.len))), 2
 	case ToCap:
-		count = (*sliceHeader)(at).cap
+		count, p.HolderWords = (*sliceHeader)(at).cap, 3
 	}
-	return appendSpans(spans, view, *(*unsafe.Pointer)(at), count, hops[0].ElemSize, hops[1:])
+	walk(p, count, hops[depth].ElemSize, hops, visit)
 }

@@ -9,18 +9,12 @@ import (
 	"unsafe"
 
 	"github.com/sinter-go/sinter/internal/runtime/dynlib"
+	"github.com/sinter-go/sinter/internal/runtime/gpu"
 )
-
-// A Description is what is known of a device before it is opened.
-type Description struct {
-	Name string
-	// Processor is set if the device is the host's processor.
-	Processor bool
-}
 
 // A device is one that some platform offers.
 type device struct {
-	Description
+	gpu.Description
 	platform, id uintptr
 }
 
@@ -30,12 +24,12 @@ var setup sync.Mutex
 
 // Devices lists the devices of all platforms in the order of [Open]'s indices, with processors last.
 // If there are none, the error says what to install.
-func Devices() ([]Description, error) {
+func Devices() ([]gpu.Description, error) {
 	setup.Lock()
 	defer setup.Unlock()
 	defer dynlib.GuardSignals()()
 	_, devices, err := findDevices()
-	var descriptions []Description
+	var descriptions []gpu.Description
 	for _, d := range devices {
 		descriptions = append(descriptions, d.Description)
 	}

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/sinter-go/sinter/internal/runtime/gpu"
+
 	"github.com/sinter-go/sinter/internal/runtime/drivertest"
 	"github.com/sinter-go/sinter/internal/runtime/testenv"
 )
@@ -51,7 +53,7 @@ func useImaginaryPlatforms(t *testing.T) {
 
 func TestUnsuitableDevices(t *testing.T) {
 	useImaginaryPlatforms(t)
-	want := []Description{{"singles", false}, {"plain", false}, {"narrow", false}, {"big", false}, {"simulator", false}, {"processor", true}}
+	want := []gpu.Description{{"singles", false}, {"plain", false}, {"narrow", false}, {"big", false}, {"simulator", false}, {"processor", true}}
 	if got, err := Devices(); err != nil || !slices.Equal(got, want) {
 		t.Fatalf("got %v, %v; want %v", got, err, want)
 	}

@@ -88,7 +88,8 @@ var wideVector = regexp.MustCompile(`[iuf]64x`)
 // function emits k with as many lanes as fit in one register of its widest vector.
 func function(b *ir.Builder, sites *emit.Sites, k *emit.Kernel, set InstructionSet, name string) (text string, lanes int64) {
 	for _, laneSize := range []int64{4, 8} {
-		p := &printer{Builder: b, sites: sites, kernel: k, set: set, laneSize: laneSize}
+		p := newPrinter(b, sites, k, set)
+		p.laneSize = laneSize
 		if text, lanes = p.function(name), set.Bytes/laneSize; !wideVector.MatchString(text) {
 			break
 		}
@@ -98,7 +99,6 @@ func function(b *ir.Builder, sites *emit.Sites, k *emit.Kernel, set InstructionS
 
 func (p *printer) function(name string) string {
 	k := p.kernel
-	p.vars, p.hits, p.labels, p.buffers = map[*ir.Var]string{}, map[*ir.Var]string{}, map[*ir.Label]string{}, map[*ir.Alloc]string{}
 	p.Braces(fmt.Sprintf("TARGET_%s KERNEL %s(task *t)", p.set.Name, name), func() {
 		var buffers []string
 		for alloc := range ir.Find[*ir.Alloc](k.Loop) {
@@ -109,11 +109,12 @@ func (p *printer) function(name string) string {
 			}
 		}
 		p.Line("const u32 *const stop = t->stop;")
-		p.Line("const u64 cached = !t->streaming;")
+		p.Line("const u64 cached = !t->streaming, exclusive = t->exclusive;")
 		for _, arg := range k.Scalars {
 			t := arg.Param.Type
 			p.Bind(arg.Param, emit.Scalar, p.define(scalarType(t), fromBits(t, fmt.Sprintf("t->scalars[%d]", arg.Slot))))
 		}
+		p.derive()
 		for _, arg := range k.Pointers {
 			p.Bind(arg.Param, emit.Scalar, p.define("ptr", fmt.Sprintf("t->views[%d].base", arg.Slot)))
 		}
@@ -131,7 +132,7 @@ func (p *printer) function(name string) string {
 			}
 		}
 		p.Line("done: __attribute__((unused));")
-		p.Line("(void)stop, (void)cached;")
+		p.Line("(void)stop, (void)cached, (void)exclusive;")
 		for _, buffer := range buffers {
 			p.Line("free(%s.base);", buffer)
 		}

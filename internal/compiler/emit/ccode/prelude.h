@@ -73,6 +73,7 @@ typedef struct {
 typedef struct {
 	i64 lo[5], hi[5];
 	i64 axis, step, words, streaming;
+	u64 exclusive;
 	const u64 *scalars;
 	const view *views;
 	u64 *partial;

@@ -44,11 +44,21 @@ func (p *printer) value(v *ir.Value) string {
 	if expanded := p.expand(v); expanded != nil {
 		return p.Bind(v, emit.Scalar, p.value(expanded))
 	}
+	if p.set == anyGPU && v.Op == ir.OpDiv && v.Type == ir.Float32 {
+		return p.Bind(v, emit.Scalar, p.define("f32", call("divide_f32", p.value(v.Args[0]), p.value(v.Args[1]))))
+	}
 	return p.Bind(v, emit.Scalar, p.define(scalarType(v.Type), scalarOperation(v, p.value)))
 }
 
+// derive computes the parameters that the host leaves to the kernel.
+func (p *printer) derive() {
+	for _, arg := range p.kernel.Derived {
+		p.Bind(arg.Param, emit.Scalar, p.value(arg.Value))
+	}
+}
+
 func constant(v *ir.Value) string {
-	text := fmt.Sprintf("%#xull", v.Bits)
+	text := fmt.Sprintf("%#xu", v.Bits)
 	switch x := v.Float(); {
 	case v.Type.IsFloat() && (math.IsNaN(x) || math.IsInf(x, 0)):
 		text = "f64_from_bits(" + text + ")"

@@ -2,6 +2,7 @@ package ccode
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/sinter-go/sinter/internal/compiler/emit"
 	"github.com/sinter-go/sinter/internal/compiler/ir"
@@ -29,6 +30,13 @@ type printer struct {
 	hits    map[*ir.Var]string
 	labels  map[*ir.Label]string
 	buffers map[*ir.Alloc]string
+}
+
+func newPrinter(b *ir.Builder, sites *emit.Sites, k *emit.Kernel, set InstructionSet) *printer {
+	return &printer{
+		Builder: b, sites: sites, kernel: k, set: set,
+		vars: map[*ir.Var]string{}, hits: map[*ir.Var]string{}, labels: map[*ir.Label]string{}, buffers: map[*ir.Alloc]string{},
+	}
 }
 
 func (p *printer) block(block ir.Block) {
@@ -164,26 +172,33 @@ func (p *printer) combined(op ir.Op, old string, v *ir.Value) string {
 }
 
 func (p *printer) update(s *ir.Update) {
-	t := s.Value.Type
-	target := p.place(s.Place, t)
-	switch fetch := map[ir.Op]string{ir.OpAdd: "add", ir.OpAnd: "and", ir.OpOr: "or", ir.OpXor: "xor"}[s.Op]; {
-	case !s.Atomic:
-		p.Line("%s = %s;", target, p.combined(s.Op, target, s.Value))
-	case t.IsInteger() && fetch != "":
-		p.Line("__atomic_fetch_%s(&%s, %s, __ATOMIC_RELAXED);", fetch, target, p.value(s.Value))
-	default:
+	target := p.place(s.Place, s.Value.Type)
+	plainly := func() { p.Line("%s = %s;", target, p.combined(s.Op, target, s.Value)) }
+	if s.Atomic {
 		p.value(s.Value)
-		word := unsigned(t)
-		target = memory(word, p.value(s.Addr))
-		old := p.variable(scalarType(word), call("__atomic_load_n", "&"+target, "__ATOMIC_RELAXED"))
-		p.Braces("for (;;)", func() {
-			next := p.define(scalarType(word), toBits(t, p.combined(s.Op, fromBits(t, old), s.Value)))
-			p.Line("if (%[1]s == %[2]s || __atomic_compare_exchange_n(&%[3]s, &%[2]s, %[1]s, 1, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) break;", next, old, target)
-		})
+		p.Braces(fmt.Sprintf("if ((exclusive & %#[1]xu) == %#[1]xu)", p.kernel.ExclusiveBits(s)), plainly)
+		p.Else(func() { p.updateAtomically(s) })
+	} else {
+		plainly()
 	}
 	if hit := p.hits[s.Var]; hit != "" {
 		p.Line("%s = 1;", hit)
 	}
+}
+
+func (p *printer) updateAtomically(s *ir.Update) {
+	t := s.Value.Type
+	if t.IsInteger() && slices.Contains([]ir.Op{ir.OpAdd, ir.OpAnd, ir.OpOr, ir.OpXor}, s.Op) {
+		p.Line("__atomic_fetch_%s(&%s, %s, __ATOMIC_RELAXED);", s.Op, memory(t, p.value(s.Addr)), p.value(s.Value))
+		return
+	}
+	word := unsigned(t)
+	target := memory(word, p.value(s.Addr))
+	old := p.variable(scalarType(word), call("__atomic_load_n", "&"+target, "__ATOMIC_RELAXED"))
+	p.Braces("for (;;)", func() {
+		next := p.define(scalarType(word), toBits(t, p.combined(s.Op, fromBits(t, old), s.Value)))
+		p.Line("if (%[1]s == %[2]s || __atomic_compare_exchange_n(&%[3]s, &%[2]s, %[1]s, 1, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) break;", next, old, target)
+	})
 }
 
 func (p *printer) atomic(s *ir.Atomic) {
@@ -259,7 +274,7 @@ func (p *printer) loopRange(s *ir.Loop) (index, hi string) {
 	return p.variable("i64", p.value(s.Lo)), hi
 }
 
-func (p *printer) iterate(s *ir.Loop, index, hi string, body func(ir.Block)) {
+func loopHead(s *ir.Loop, index, hi string) string {
 	test, step := "", index+"++"
 	if hi != "" {
 		test = index + " " + emit.Continues(s) + " " + hi
@@ -267,7 +282,11 @@ func (p *printer) iterate(s *ir.Loop, index, hi string, body func(ir.Block)) {
 	if s.Step != 1 || s.Inclusive || hi == "" {
 		step = fmt.Sprintf("%[1]s = (i64)((u64)%[1]s + (u64)%[2]d)", index, s.Step)
 	}
-	p.Braces(fmt.Sprintf("for (; %s; %s)", test, step), func() {
+	return fmt.Sprintf("for (; %s; %s)", test, step)
+}
+
+func (p *printer) iterate(s *ir.Loop, index, hi string, body func(ir.Block)) {
+	p.Braces(loopHead(s, index, hi), func() {
 		p.Bind(s.Index, emit.Scalar, index)
 		p.poll(s)
 		body(s.Body)

@@ -27,6 +27,8 @@ type File struct {
 	Sites *emit.Sites
 	// Native lists the kernels that need machine code, in the order of their numbers.
 	Native []*emit.Kernel
+	// GPUSources are those of every form of every kernel, as the runtime gets them.
+	GPUSources []string
 
 	decls   []string
 	layouts map[*ir.Type]string

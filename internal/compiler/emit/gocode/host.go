@@ -1,14 +1,23 @@
 package gocode
 
 import (
-	"fmt"
-
-	"github.com/sinter-go/sinter/internal/compiler/emit"
 	"github.com/sinter-go/sinter/internal/compiler/ir"
 )
 
 // smallArray is the size in bytes up to which a fixed temporary is cheaper to make than to borrow.
 const smallArray = 1024
+
+// hostState is what a printer needs only for host code.
+type hostState struct {
+	scratch map[*ir.Alloc]string
+	// pending names the companion of each Deferred variable, which is not nil while the value is on the device.
+	pending map[*ir.Var]string
+	// serial is set inside a loop that gave up its launch, where the host has taken all memory back.
+	serial bool
+	// verbatimDepth counts the Go statements around the current one, and depthOf those around each label.
+	verbatimDepth int
+	depthOf       map[*ir.Label]int
+}
 
 func (f *File) hostFunction(fn *ir.Func) string {
 	p := f.newPrinter(fn)
@@ -20,8 +29,7 @@ func (f *File) hostFunction(fn *ir.Func) string {
 	}
 	p.Braces(fn.Header, func() {
 		for alloc := range ir.Find[*ir.Alloc](fn.Body...) {
-			small := alloc.Count == nil || alloc.Count.IsConst() && alloc.Count.Int()*alloc.Elem.Size <= smallArray
-			if alloc.Confined && !small && !alloc.Elem.HasPointers && !inKernel[alloc] {
+			if alloc.Confined && !isSmall(alloc) && !alloc.Elem.HasPointers && !inKernel[alloc] {
 				p.scratch[alloc] = p.NewName()
 				p.Line("var %[1]s %[2]s\ndefer _call.Return(&%[1]s)", p.scratch[alloc], p.rt("Scratch"))
 			}
@@ -52,7 +60,7 @@ func rearranges(s ir.Stmt) bool {
 
 // rearranged tells the runtime to follow the rows of nested arrays afresh.
 func (p *printer) rearranged() {
-	if !p.inKernel {
+	if p.kernel == nil {
 		p.Line("_call.Rearranged()")
 	}
 }
@@ -62,6 +70,7 @@ func (p *printer) verbatim(s *ir.Go) {
 	for _, operand := range s.Operands() {
 		p.value(*operand)
 	}
+	p.shareWith(s)
 	text := ""
 	flush := func() {
 		p.attributed(s.Pos, func() { p.Line("%s", text) })
@@ -81,87 +90,20 @@ func (p *printer) verbatim(s *ir.Go) {
 			flush()
 			p.Scoped(func() {
 				p.rearranged()
+				p.verbatimDepth++
 				p.block(*part.Body)
+				p.verbatimDepth--
+				if !ir.Terminates(*part.Body) {
+					p.Line("_call.Synchronise()")
+				}
 			})
 		}
 	}
 	flush()
+	if s.Deferred {
+		p.Line("defer _call.Synchronise()")
+	}
 	if s.Callee != "panic" {
 		p.rearranged()
-	}
-}
-
-func (p *printer) launch(s *ir.Launch) {
-	k := emit.KernelOf(p.Builder, p.fn, s)
-	ran, guard := p.NewName(), p.value(s.Guard)
-	p.Line("%s := %s", ran, guard)
-	p.Braces("if "+ran, func() {
-		for i, stmt := range s.Body {
-			if stmt != ir.Stmt(s.Loop()) {
-				p.stmt(stmt)
-				continue
-			}
-			data := p.prepare(k)
-			p.Braces(fmt.Sprintf("if %[1]s = _call.Run(); %[1]s", ran), func() {
-				if ir.Any(rearranges, k.Loop) {
-					p.rearranged()
-				}
-				p.applyResults(k, data+".Results")
-				p.block(s.Body[i+1:])
-			})
-			return
-		}
-	})
-	p.Braces("if !"+ran, func() {
-		p.block(s.Fallback)
-		if s.Serial && !ir.Terminates(s.Fallback) {
-			p.Line("_call.RanSerially()")
-		}
-	})
-}
-
-// prepare fills in the launch, and returns its name.
-func (p *printer) prepare(k *emit.Kernel) string {
-	data := p.NewName()
-	p.Line("%s := _call.Prepare(&%s)", data, p.kernel(k))
-	for axis, loop := range k.Launch.Axes() {
-		p.Line("%[1]s.Box.Lo[%[2]d], %[1]s.Box.Hi[%[2]d] = %[3]s, %[4]s", data, axis, p.value(loop.Lo), p.value(loop.Hi))
-	}
-	p.Line("%s.Cost = %s", data, p.value(k.Launch.Cost))
-	for _, arg := range k.Scalars {
-		p.Line("%s.Scalars[%d] = %s", data, arg.Slot, p.toBits(arg.Value.Type, p.value(arg.Value)))
-	}
-	for i, v := range k.Views {
-		p.Line("%s.Views[%d] = %s{Base: %s, Lo: %s, Hi: %s}", data, i, p.rt("View"), p.value(v.Base), p.value(v.Lo), p.value(v.Hi))
-	}
-	return data
-}
-
-// applyResults folds the reductions in words into their variables.
-func (p *printer) applyResults(k *emit.Kernel, words string) {
-	valueOf := map[ir.Place]string{}
-	for _, r := range k.Results {
-		valueOf[r.Place] = p.fromBits(r.Type, fmt.Sprintf("%s[%d]", words, r.Word))
-	}
-	for _, r := range k.Results {
-		target := p.vars[r.Var]
-		if r.Op != ir.OpAssign {
-			p.Line("%s = %s", target, p.binary(r.Op, r.Type, target, valueOf[r.Place]))
-		}
-		if r.HitWord == 0 {
-			continue
-		}
-		cond := fmt.Sprintf("if %s[%d] != 0", words, r.HitWord)
-		if r.Order != nil {
-			cond += fmt.Sprintf(" && %s %s %s", valueOf[r.Place], emit.Beats(*r.Order), target)
-		}
-		p.Braces(cond, func() {
-			for _, place := range append([]ir.Place{r.Place}, r.With...) {
-				p.Line("%s = %s", p.vars[place.Var], valueOf[place])
-			}
-			if hit := p.hits[r.Var]; hit != "" {
-				p.Line("%s = 1", hit)
-			}
-		})
 	}
 }

@@ -5,14 +5,19 @@ import (
 	"strings"
 
 	"github.com/sinter-go/sinter/internal/compiler/emit"
+	"github.com/sinter-go/sinter/internal/compiler/emit/ccode"
 	"github.com/sinter-go/sinter/internal/compiler/ir"
 )
 
-// kernel returns the name of the variable that describes k. Kernels that come out the same share one.
-func (f *File) kernel(k *emit.Kernel) string {
-	fields := fmt.Sprintf("Rank: %d, Scalars: %d, Results: %d, Irregular: %t, Ordered: %t,\nViews: []%s{\n%s},\nGo: %s,\n",
-		len(k.Launch.Axes()), len(k.Scalars), k.Words, k.Launch.Irregular, k.Launch.Ordered != "",
-		f.rt("ViewShape"), f.viewShapes(k.Views), f.kernelFunction(k))
+// describe returns the name of the variable that describes k. Kernels that come out the same share one.
+func (f *File) describe(k *emit.Kernel, gpu *ccode.GPUKernel) string {
+	l := k.Launch
+	fields := fmt.Sprintf("Rank: %d, Scalars: %d, Deferred: %d, Results: %d,\nIrregular: %t, Ordered: %t, Fused: %t, Untraced: %t,\nViews: []%s{\n%s},\nGo: %s,\n",
+		len(l.Axes()), k.Slots, k.Deferred, k.Words, l.Irregular, l.Ordered != "", len(k.Loop.Sources) > 1, l.Untraced,
+		f.rt("ViewShape"), f.viewShapes(k), f.kernelFunction(k))
+	if gpu != nil {
+		fields += "GPU: " + f.gpuKernel(gpu) + ",\n"
+	}
 	if k.Words > 0 {
 		fields += "Combine: " + f.combineFunction(k) + ",\n"
 	}
@@ -32,9 +37,38 @@ func (f *File) kernel(k *emit.Kernel) string {
 	return f.kernels[key]
 }
 
-func (f *File) viewShapes(views []ir.View) string {
+func (f *File) gpuKernel(gpu *ccode.GPUKernel) string {
+	text := fmt.Sprintf("&%s{\nFallible: %t,\n", f.rt("GPUKernel"), gpu.Fallible)
+	for _, form := range gpu.Forms {
+		homes := ""
+		for _, home := range form.Homes {
+			homes += fmt.Sprint(int(home), ", ")
+		}
+		text += fmt.Sprintf("%s: %s{Exchange: %d, Step: %d, Homes: []%s{%s}, Source: `\n%s`},\n",
+			form.Name, f.rt("Form"), form.Exchange, form.Step, f.rt("Home"), homes, form.Source)
+		f.GPUSources = append(f.GPUSources, "\n"+form.Source)
+	}
+	return text + "}"
+}
+
+func (f *File) accumulator(a emit.Accumulator) string {
+	p := f.newPrinter(nil)
+	element := func(base string) string {
+		return fmt.Sprintf("*(*%s)(%s(%s, _i))", f.typeName(a.Type), f.unsafe("Add"), base)
+	}
+	each := fmt.Sprintf("for _i := uintptr(0); _i < _bytes; _i += %s", f.sizeOf(a.Type))
+	identity := p.value(f.Identity(a.Op, a.Type))
+	// An element that this thread left alone may belong to another goroutine.
+	return fmt.Sprintf(`&%[1]s{
+Fill: func(_at %[2]s, _bytes uintptr) { %[3]s { %[4]s = %[5]s } },
+Merge: func(_into, _from %[2]s, _bytes uintptr) { %[3]s { if _v := %[6]s; %[7]s != %[8]s { %[9]s = %[10]s } } },
+}`, f.rt("Accumulator"), f.unsafe("Pointer"), each, element("_at"), identity, element("_from"),
+		f.toBits(a.Type, "_v"), f.toBits(a.Type, call(f.rt("Dynamic"), identity)), element("_into"), f.binary(a.Op, a.Type, element("_into"), "_v"))
+}
+
+func (f *File) viewShapes(k *emit.Kernel) string {
 	text := ""
-	for _, v := range views {
+	for i, v := range k.Views {
 		hops := ""
 		for _, hop := range v.Hops {
 			hops += f.hop(hop) + ", "
@@ -42,7 +76,16 @@ func (f *File) viewShapes(views []ir.View) string {
 		if hops != "" {
 			hops = fmt.Sprintf(", Hops: []%s{%s}", f.rt("Hop"), hops)
 		}
-		text += fmt.Sprintf("{ElemSize: %s, Written: %t, Class: %d%s},\n", f.sizeOf(v.Elem), v.Written, v.Class, hops)
+		text += fmt.Sprintf("{ElemSize: %s, Written: %t, Class: %d%s", f.sizeOf(v.Elem), v.Written, v.Class, hops)
+		if v.Idle {
+			text += ", Idle: true"
+		}
+		for _, a := range k.Accumulators {
+			if a.Slot == i {
+				text += ", Accumulator: " + f.accumulator(a)
+			}
+		}
+		text += "},\n"
 	}
 	return text
 }
@@ -65,10 +108,13 @@ func (f *File) hop(hop ir.Hop) string {
 
 func (f *File) kernelFunction(k *emit.Kernel) string {
 	p := f.newPrinter(nil)
-	p.inKernel = true
+	p.kernel = k
 	p.Braces("func(_task *"+f.rt("Task")+")", func() {
 		for _, arg := range k.Scalars {
 			p.Bind(arg.Param, emit.Scalar, p.define(p.fromBits(arg.Param.Type, fmt.Sprintf("_task.Scalar(%d)", arg.Slot))))
+		}
+		for _, arg := range k.Derived {
+			p.Bind(arg.Param, emit.Scalar, p.value(arg.Value))
 		}
 		for _, arg := range k.Pointers {
 			p.Bind(arg.Param, emit.Scalar, p.define(fmt.Sprintf("_task.Pointer(%d)", arg.Slot)))
@@ -106,4 +152,33 @@ func (f *File) combineFunction(k *emit.Kernel) string {
 		}
 	})
 	return strings.TrimSpace(p.String())
+}
+
+// applyResults folds the reductions in words into their variables.
+func (p *printer) applyResults(k *emit.Kernel, words string) {
+	valueOf := map[ir.Place]string{}
+	for _, r := range k.Results {
+		valueOf[r.Place] = p.fromBits(r.Type, fmt.Sprintf("%s[%d]", words, r.Word))
+	}
+	for _, r := range k.Results {
+		target := p.vars[r.Var]
+		if r.Op != ir.OpAssign {
+			p.Line("%s = %s", target, p.binary(r.Op, r.Type, target, valueOf[r.Place]))
+		}
+		if r.HitWord == 0 {
+			continue
+		}
+		cond := fmt.Sprintf("if %s[%d] != 0", words, r.HitWord)
+		if r.Order != nil {
+			cond += fmt.Sprintf(" && %s %s %s", valueOf[r.Place], emit.Beats(*r.Order), target)
+		}
+		p.Braces(cond, func() {
+			for _, place := range append([]ir.Place{r.Place}, r.With...) {
+				p.Line("%s = %s", p.vars[place.Var], valueOf[place])
+			}
+			if hit := p.hits[r.Var]; hit != "" {
+				p.Line("%s = 1", hit)
+			}
+		})
+	}
 }

@@ -9,23 +9,25 @@ import (
 	"github.com/sinter-go/sinter/internal/compiler/ir"
 )
 
-// A printer writes one Go function: host code, or a kernel if inKernel is set.
+// A printer writes one Go function: host code or a kernel.
 type printer struct {
 	*File
 	emit.Writer
-	fn       *ir.Func
-	inKernel bool
-	vars     map[*ir.Var]string
+	fn   *ir.Func
+	vars map[*ir.Var]string
 	// hits names the flag that records an assignment to a reduction's private copy.
-	hits    map[*ir.Var]string
-	labels  map[*ir.Label]string
-	scratch map[*ir.Alloc]string
+	hits   map[*ir.Var]string
+	labels map[*ir.Label]string
+	// kernel is the one being written, or nil for host code.
+	kernel *emit.Kernel
+	hostState
 }
 
 func (f *File) newPrinter(fn *ir.Func) *printer {
 	return &printer{
 		File: f, fn: fn, vars: map[*ir.Var]string{}, hits: map[*ir.Var]string{},
-		labels: map[*ir.Label]string{}, scratch: map[*ir.Alloc]string{},
+		labels:    map[*ir.Label]string{},
+		hostState: hostState{scratch: map[*ir.Alloc]string{}, pending: map[*ir.Var]string{}, depthOf: map[*ir.Label]int{}},
 	}
 }
 
@@ -46,6 +48,11 @@ func (p *printer) declare(v *ir.Var, start *ir.Value) {
 func (p *printer) stmt(s ir.Stmt) {
 	if rearranges(s) {
 		p.rearranged()
+	}
+	if p.kernel == nil {
+		if p.fetchFor(s); p.deferredAccess(s) {
+			return
+		}
 	}
 	switch s := s.(type) {
 	case *ir.Decl:
@@ -77,7 +84,7 @@ func (p *printer) stmt(s ir.Stmt) {
 			p.Else(p.nested(s.Else))
 		}
 	case *ir.Labeled:
-		p.labels[s.Label] = p.NewName()
+		p.labels[s.Label], p.depthOf[s.Label] = p.NewName(), p.verbatimDepth
 		p.Braces("", p.nested(s.Body))
 		p.Line("%s:\n;", p.labels[s.Label])
 		if ir.Has[*ir.Go](s) {
@@ -85,6 +92,10 @@ func (p *printer) stmt(s ir.Stmt) {
 			p.rearranged()
 		}
 	case *ir.Break:
+		if p.depthOf[s.Label] < p.verbatimDepth {
+			// An iterator may have more to do.
+			p.Line("_call.Synchronise()")
+		}
 		p.Line("goto %s", p.labels[s.Label])
 	case *ir.Loop:
 		p.loop(s)
@@ -118,10 +129,13 @@ func (p *printer) alloc(s *ir.Alloc) {
 		memory = call("_call.Borrow", "&"+p.scratch[s], p.value(s.Count), p.sizeOf(s.Elem))
 	}
 	define := func() { p.Bind(s.Result, emit.Scalar, p.define(memory)) }
-	if s.Count != nil && !p.inKernel {
+	if s.Count != nil && p.kernel == nil {
 		p.attributed(s.Pos, define)
 	} else {
 		define()
+	}
+	if s.Count != nil && p.kernel == nil {
+		p.announce(s)
 	}
 }
 
@@ -143,7 +157,7 @@ func (p *printer) check(s *ir.Check) {
 			}
 			args = append(args, p.toBits(v.Type, text))
 		}
-		if p.inKernel {
+		if p.kernel != nil {
 			p.Line("%s\nreturn", call(p.rt("Fail"), append([]string{"_task"}, args...)...))
 		} else {
 			p.Line("%s", call("_call.Fail", args...))
@@ -153,13 +167,15 @@ func (p *printer) check(s *ir.Check) {
 
 func (p *printer) update(s *ir.Update) {
 	t, value := s.Value.Type, p.value(s.Value)
+	target := p.place(s.Place, t)
+	plainly := func() { p.Line("%s = %s", target, p.binary(s.Op, t, target, value)) }
 	if s.Atomic {
 		combine := fmt.Sprintf("func(a, b %[1]s) %[1]s { return %[2]s }", p.typeName(t), p.binary(s.Op, t, "a", "b"))
-		p.Line("%s", call(p.rt("Accumulate"), p.address(s.Addr), value, combine))
+		p.Braces(fmt.Sprintf("if _task.Exclusive&%#[1]x == %#[1]x", p.kernel.ExclusiveBits(s)), plainly)
+		p.Else(func() { p.Line("%s", call(p.rt("Accumulate"), p.address(s.Addr), value, combine)) })
 		return
 	}
-	target := p.place(s.Place, t)
-	p.Line("%s = %s", target, p.binary(s.Op, t, target, value))
+	plainly()
 	if hit := p.hits[s.Var]; hit != "" {
 		p.Line("%s = 1", hit)
 	}
@@ -184,14 +200,14 @@ func (p *printer) loop(s *ir.Loop) {
 	index, lo, test := p.NewName(), p.value(s.Lo), ""
 	if s.Hi != nil {
 		hi := p.value(s.Hi)
-		if p.inKernel && s.Axis > 0 {
+		if p.kernel != nil && s.Axis > 0 {
 			lo, hi = fmt.Sprintf("_task.Box.Lo[%d]", s.Axis-1), p.define(fmt.Sprintf("_task.Box.Hi[%d]", s.Axis-1))
 		}
 		test = index + " " + emit.Continues(s) + " " + hi
 	}
 	p.Braces(fmt.Sprintf("for %[1]s := %[2]s; %[3]s; %[1]s += %[4]d", index, lo, test, s.Step), func() {
 		p.Bind(s.Index, emit.Scalar, index)
-		if polls := emit.Polls(p.Builder, s); polls && p.inKernel {
+		if polls := emit.Polls(p.Builder, s); polls && p.kernel != nil {
 			p.Line("if %s(_task) { return }", p.rt("Stopped"))
 		} else if polls {
 			p.Line("_call.Poll()")

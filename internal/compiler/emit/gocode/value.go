@@ -20,6 +20,9 @@ func (p *printer) value(v *ir.Value) string {
 	if name := p.Lookup(v, emit.Scalar); name != "" {
 		return name
 	}
+	if p.Lookup(v, pendingForm) != "" {
+		return p.await(v)
+	}
 	switch v.Op {
 	case ir.OpConst:
 		return p.constant(v)

@@ -1,0 +1,282 @@
+package ccode
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/sinter-go/sinter/internal/compiler/analysis"
+	"github.com/sinter-go/sinter/internal/compiler/emit"
+	"github.com/sinter-go/sinter/internal/compiler/ir"
+)
+
+// The gpu files write kernels for CUDA and OpenCL. Both get the same text: what differs between them
+// is in macros, which the runtime's prelude and each driver's dialect define.
+
+// A GPUKernel is a kernel in each form that the runtime may choose.
+type GPUKernel struct {
+	Forms []GPUForm
+	// Locals are the bytes in each array that the kernel makes, or nil where the data decides.
+	// Like Width, which estimates a team's work, they do not vary in the kernel.
+	Locals   []*ir.Value
+	Width    *ir.Value
+	Fallible bool
+	// Barriers counts those that dependences need in a team.
+	Barriers int
+}
+
+// A GPUForm is the runtime's Form, and Name its field in the runtime's GPUKernel.
+type GPUForm struct {
+	Name, Source   string
+	Homes          []Home
+	Exchange, Step int
+}
+
+// The forms.
+const (
+	Threads    = "Threads"
+	Privatised = "Privatised"
+	Teams      = "Teams"
+	Spilled    = "Spilled"
+)
+
+var anyGPU = InstructionSet{Name: "gpu"}
+
+// maxDirectWords is how many arguments fit in a launch's parameters on any device. More go through memory.
+const maxDirectWords = 96
+
+// headWords are the arguments that every kernel starts with. The prelude says what they are.
+var headWords = []string{"status", "call", "results", "partials", "arena", "arena_step"}
+
+// A gpuPrinter writes one form of one kernel.
+type gpuPrinter struct {
+	*printer
+	*gpuPlan
+	form GPUForm
+	// team is nil where a thread takes a whole point.
+	team *analysis.Team
+	// arguments counts the words that have been read, and far is set if they lie in memory.
+	arguments int
+	far       bool
+	storage   map[*ir.Value]*storage
+	locals    map[*ir.Alloc]*local
+	// escape is the label that a failing thread goes to.
+	escape string
+	// position numbers the current iteration, from 1, for the reductions that depend on their order.
+	position string
+	// spreading is set inside a loop that a team's threads share.
+	spreading bool
+}
+
+// A gpuPlan is what the forms of a kernel have in common.
+type gpuPlan struct {
+	nest *analysis.Nest
+	axes []*ir.Loop
+	// views are those that the launch keeps apart, by their parameters.
+	views    []ir.View
+	allocs   []*ir.Alloc
+	families *analysis.Families
+	// fenced is set if iterations may use atomics to hand one another plain data.
+	fenced bool
+}
+
+// ForGPU writes k for GPUs, or returns nil if it must run on the host.
+func ForGPU(b *ir.Builder, sites *emit.Sites, k *emit.Kernel) *GPUKernel {
+	if k.Launch.HostOnly != "" {
+		return nil
+	}
+	plan := planForGPU(b, k)
+	gpu := &GPUKernel{Width: b.Int(1), Fallible: ir.Has[*ir.Check](k.Loop)}
+	for _, alloc := range plan.allocs {
+		bytes := sizeOf(b, alloc)
+		if gpu.Fallible = gpu.Fallible || !bytes.IsConst(); plan.nest.Varies(bytes) {
+			bytes = nil
+		}
+		gpu.Locals = append(gpu.Locals, bytes)
+	}
+	write := func(name string, team *analysis.Team) GPUForm {
+		p := &gpuPrinter{printer: newPrinter(b, sites, k, anyGPU), gpuPlan: plan, team: team, form: GPUForm{Name: name, Step: 1}}
+		p.function()
+		p.form.Source = p.String()
+		gpu.Forms = append(gpu.Forms, p.form)
+		return p.form
+	}
+	if write(Threads, nil); len(k.Accumulators) > 0 {
+		write(Privatised, nil)
+	}
+	if team := plan.nest.TeamOf(plan.point(), plan.views); team != nil {
+		if gpu.Width, gpu.Barriers = team.Width, len(team.Barriers); slices.Contains(write(Teams, team).Homes, Scratchpad) {
+			write(Spilled, team)
+		}
+	}
+	return gpu
+}
+
+func planForGPU(b *ir.Builder, k *emit.Kernel) *gpuPlan {
+	loop := b.Clone(ir.Block{k.Loop}, ir.Substitution{})[0].(*ir.Loop)
+	lowerContests(b, loop)
+	plan := &gpuPlan{nest: analysis.NestOf(b, loop), allocs: slices.Collect(ir.Find[*ir.Alloc](loop)), families: analysis.FamiliesOf(b, loop)}
+	for inner := range ir.Find[*ir.Loop](loop) {
+		if inner.Axis > len(plan.axes) {
+			plan.axes = append(plan.axes, inner)
+		}
+	}
+	for _, view := range k.Launch.Views {
+		if at := slices.IndexFunc(k.Pointers, func(arg emit.Argument) bool { return arg.Value == view.Base }); at >= 0 {
+			view.Base = k.Pointers[at].Param
+			plan.views = append(plan.views, view)
+		}
+	}
+	isPlain := func(s ir.Stmt) bool { return !ir.Has[*ir.Atomic](s) }
+	plan.fenced = !isPlain(loop) && slices.ContainsFunc(plan.nest.Accesses, func(a *analysis.Access) bool {
+		return !a.Write && plan.nest.Races(a, plan.views, func(l *ir.Loop) bool { return l.Parallel }, isPlain)
+	})
+	return plan
+}
+
+func (plan *gpuPlan) point() *ir.Loop { return plan.axes[len(plan.axes)-1] }
+
+// lowerContests turns the updates of memory that depend on their order into plain code, in loops that keep that order.
+func lowerContests(b *ir.Builder, kernel *ir.Loop) {
+	for loop := range ir.Find[*ir.Loop](kernel) {
+		loop.Parallel = loop.Parallel && (loop.Axis > 0 || !ir.Any(func(s *ir.Best) bool { return s.Key.Addr != nil }, loop) &&
+			!ir.Any(func(s *ir.Update) bool { return s.Addr != nil && s.Op == ir.OpAssign }, loop))
+	}
+	kernel.Body = ir.Rewrite(kernel.Body, func(s ir.Stmt) ir.Block {
+		if update, ok := s.(*ir.Update); ok && update.Addr != nil && update.Op == ir.OpAssign {
+			return ir.Block{&ir.Store{Addr: update.Addr, Value: update.Value}}
+		}
+		best, ok := s.(*ir.Best)
+		if !ok || best.Key.Addr == nil {
+			return ir.Block{s}
+		}
+		key := &ir.Load{Result: b.Result(best.Value.Type), Addr: best.Key.Addr}
+		less, more, op := best.Value, key.Result, map[bool]ir.Op{false: ir.OpLt, true: ir.OpLe}[best.Order.Ties]
+		if best.Order.Greatest {
+			less, more = more, less
+		}
+		return ir.Block{key, &ir.If{Cond: b.Binary(op, less, more), Then: append(ir.Block{&ir.Store{Addr: key.Addr, Value: best.Value}}, best.Body...)}}
+	})
+}
+
+// function reads its arguments in the order in which the runtime packs them.
+func (p *gpuPrinter) function() {
+	k := p.kernel
+	words := len(headWords) + 2*len(p.axes) + k.Slots + k.Deferred + len(k.Views) + 2*len(p.allocs)
+	if p.form.Name == Privatised {
+		words += 3 * len(k.Accumulators)
+	}
+	if p.far = words > maxDirectWords; p.far {
+		words = 1
+	}
+	p.Braces(fmt.Sprintf("KERNEL(%d)", words), func() {
+		p.Line("PROLOGUE();")
+		for _, name := range headWords {
+			p.Line("const u64 %s = %s;", name, p.argument())
+		}
+		var box [][2]string
+		for range p.axes {
+			box = append(box, [2]string{p.define("i64", p.argument()), p.define("i64", p.argument())})
+		}
+		slots := p.scalars()
+		p.pointers()
+		p.chooseHomes()
+		copies := p.privatise()
+		for _, r := range k.Results {
+			p.start(r.Reduction)
+		}
+		p.escapable(func() { p.grid(box) })
+		p.mergePrivate(copies)
+		if k.Words > 0 {
+			p.finishReductions(slots)
+		}
+	})
+}
+
+func (p *gpuPrinter) argument() string {
+	p.arguments++
+	return fmt.Sprintf("%s(%d)", map[bool]string{false: "ARGUMENT", true: "FAR_ARGUMENT"}[p.far], p.arguments-1)
+}
+
+// scalars binds the scalar parameters, and returns the text of every slot.
+func (p *gpuPrinter) scalars() []string {
+	slots := make([]string, p.kernel.Slots)
+	for i := range slots {
+		if slots[i] = p.argument(); i < p.kernel.Deferred {
+			slots[i] = call("DEFERRED", slots[i], p.argument())
+		}
+	}
+	for _, arg := range p.kernel.Scalars {
+		p.Bind(arg.Param, emit.Scalar, p.define(scalarType(arg.Param.Type), fromBits(arg.Param.Type, slots[arg.Slot])))
+	}
+	p.derive()
+	return slots
+}
+
+func (p *gpuPrinter) pointers() {
+	bases := make([]string, len(p.kernel.Views))
+	for i := range bases {
+		bases[i] = p.argument()
+	}
+	for _, arg := range p.kernel.Pointers {
+		p.Bind(arg.Param, emit.Scalar, p.define("ptr", bases[arg.Slot]))
+		p.address(arg.Param)
+	}
+}
+
+// escapable writes code that a failing thread leaves.
+func (p *gpuPrinter) escapable(write func()) {
+	outer := p.escape
+	p.escape = p.NewName()
+	p.Braces("", write)
+	p.Line("%s:;", p.escape)
+	p.escape = outer
+}
+
+func (p *gpuPrinter) block(block ir.Block) {
+	for _, s := range block {
+		p.stmt(s, p.block)
+	}
+}
+
+// stmt writes s for one thread, with nested writing the blocks inside it.
+func (p *gpuPrinter) stmt(s ir.Stmt, nested func(ir.Block)) {
+	switch s := s.(type) {
+	case *ir.Load:
+		p.Bind(s.Result, emit.Scalar, p.define(scalarType(s.Result.Type), p.load(s)))
+	case *ir.Store:
+		p.Line("%s = %s;", p.cell(s.Addr, s.Value.Type), p.value(s.Value))
+	case *ir.Alloc:
+		p.alloc(s, "0", "1")
+	case *ir.Check:
+		values := make([]string, len(s.Values))
+		p.Braces("if (RARELY(!"+p.value(s.Cond)+"))", func() {
+			for i, v := range s.Values {
+				values[i] = toBits(v.Type, p.value(v))
+			}
+			p.fail(fmt.Sprint(p.sites.Number(s)), values...)
+		})
+	case *ir.Update:
+		p.update(s)
+	case *ir.Atomic:
+		p.Bind(s.Result, emit.Scalar, p.atomic(s))
+	case *ir.Best:
+		p.Braces(fmt.Sprintf("if (%s %s %s)", p.value(s.Value), emit.Beats(s.Order), p.vars[s.Key.Var]), func() {
+			p.update(&ir.Update{Op: ir.OpAssign, Place: s.Key, Value: s.Value})
+			nested(s.Body)
+		})
+	case *ir.Loop:
+		p.serialLoop(s, nested, p.tick)
+	default:
+		p.printer.stmt(s, nested)
+	}
+}
+
+// fail records a fault, unless there has been one, and leaves.
+func (p *gpuPrinter) fail(site string, values ...string) {
+	p.Braces("if (CLAIM_FAULT("+site+"))", func() {
+		for i, value := range values {
+			p.Line("FAULT_VALUE(%d) = %s;", i, value)
+		}
+	})
+	p.Line("goto %s;", p.escape)
+}

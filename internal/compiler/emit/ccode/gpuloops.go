@@ -1,0 +1,126 @@
+package ccode
+
+import (
+	"fmt"
+
+	"github.com/sinter-go/sinter/internal/compiler/emit"
+	"github.com/sinter-go/sinter/internal/compiler/ir"
+)
+
+// A crew is some threads, or some groups, that share a loop.
+type crew struct {
+	// member is which of them this is, of size.
+	member, size string
+	// level is GRID or TEAM. The prelude deals out each in its own way.
+	level string
+}
+
+// trips returns the iterations from lo up to hi, as a u64.
+func (p *gpuPrinter) trips(lo, hi string) string {
+	return p.define("u64", fmt.Sprintf("%[1]s < %[2]s ? (u64)%[2]s - (u64)%[1]s : 0", lo, hi))
+}
+
+// deal shares trips among a crew. Neighbours get the same iteration if there are loops below to share
+// in turn, so that the innermost index runs along the threads and their accesses coalesce.
+// body gets the iteration, counted from 0, and those who have it.
+func (p *gpuPrinter) deal(c crew, trips string, below []string, body func(k string, together crew)) {
+	together := crew{"0", "1", c.level}
+	way, ways := c.member, c.size
+	if len(below) > 0 {
+		work := "1"
+		for _, length := range below {
+			work = call("times", work, length)
+		}
+		together.size = p.define("u32", call(c.level+"_TOGETHER", c.size, trips, work))
+		together.member = p.define("u32", c.member+" % "+together.size)
+		way, ways = c.member+" / "+together.size, c.size+" / "+together.size
+	}
+	share, k := p.define("share", call(c.level+"_SHARE", way, ways, trips)), p.NewName()
+	p.Braces(fmt.Sprintf("for (u64 %[1]s = %[2]s.first; %[1]s < %[2]s.end; %[1]s += %[2]s.step)", k, share), func() { body(k, together) })
+}
+
+// grid runs the box: a point for each thread, or for each group if there is a team.
+func (p *gpuPrinter) grid(box [][2]string) {
+	everyone := crew{"GROUP * THREADS + THREAD", "GROUPS * THREADS", "GRID"}
+	if p.team != nil {
+		everyone = crew{"GROUP", "GROUPS", "GRID"}
+	}
+	everyone.member, everyone.size = p.define("u32", everyone.member), p.define("u32", everyone.size)
+	var lengths []string
+	for _, bounds := range box {
+		lengths = append(lengths, p.trips(bounds[0], bounds[1]))
+	}
+	last, wide := len(box)-1, p.planWide()
+	if wide != nil {
+		lengths[last] = p.wideTrips(wide, box[last])
+	}
+	var axis func(n int, c crew, before string)
+	axis = func(n int, c crew, before string) {
+		loop := p.axes[n]
+		if n == last && wide != nil {
+			p.wideLoop(wide, c, box[n], lengths[n])
+			return
+		}
+		p.deal(c, lengths[n], lengths[n+1:], func(k string, together crew) {
+			p.Bind(loop.Index, emit.Scalar, p.define("i64", fmt.Sprintf("(i64)((u64)%s + %s)", box[n][0], k)))
+			point := p.define("u64", fmt.Sprintf("%s * %s + %s", before, lengths[n], k))
+			p.position = point + " + 1"
+			// The runtime does not cut a box up, so even a loop that only counts must look for cancellation.
+			if p.team == nil && (!emit.Walks(p.Builder, loop) || ir.Has[*ir.Loop](loop.Body...)) {
+				p.tick()
+			}
+			switch {
+			case n < last:
+				p.aroundAxis(loop.Body, together, func() { axis(n+1, together, point) })
+			case p.team != nil:
+				p.teamTick()
+				p.teamBlock(loop.Body)
+			default:
+				p.block(loop.Body)
+			}
+		})
+	}
+	axis(0, everyone, "0")
+}
+
+// aroundAxis writes the statements that lead to an inner axis. If that has a guard which fails,
+// one thread takes the checked loop, to find the fault.
+func (p *gpuPrinter) aroundAxis(block ir.Block, c crew, inner func()) {
+	last := len(block) - 1
+	p.block(block[:last])
+	guard, ok := block[last].(*ir.If)
+	if !ok {
+		inner()
+		return
+	}
+	alone := c.member + " == 0"
+	if p.team != nil {
+		alone += " && THREAD == 0"
+	}
+	position := p.position
+	p.Braces("if ("+p.value(guard.Cond)+")", inner)
+	p.position = position
+	p.Else(func() {
+		p.Braces("if ("+alone+")", func() { p.escapable(func() { p.block(guard.Else) }) })
+	})
+}
+
+// tick now and then looks for cancellation, or a fault elsewhere.
+func (p *gpuPrinter) tick() { p.Line("TICK(%s);", p.escape) }
+
+func (p *gpuPrinter) serialLoop(s *ir.Loop, body func(ir.Block), tick func()) {
+	polls, hi := emit.Polls(p.Builder, s), ""
+	if s.Hi != nil {
+		hi = p.value(s.Hi)
+	}
+	if !polls && s.Step == 1 {
+		p.Line("ticks += %s;", p.trips(p.value(s.Lo), hi))
+	}
+	index := p.variable("i64", p.value(s.Lo))
+	p.Braces(loopHead(s, index, hi), func() {
+		if p.Bind(s.Index, emit.Scalar, index); polls {
+			tick()
+		}
+		body(s.Body)
+	})
+}

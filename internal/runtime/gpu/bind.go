@@ -1,0 +1,184 @@
+package gpu
+
+import (
+	"slices"
+	"unsafe"
+
+	"github.com/sinter-go/sinter/internal/runtime/launch"
+)
+
+// nowhere is the device address of an empty array that is not nil.
+const nowhere Address = 8
+
+// A binding is one view of a launch on its way to the device.
+type binding struct {
+	launch.View
+	shape *launch.ViewShape
+	// headers are the arrays that lead to the footprint, and links the pointers in them.
+	headers, footprint []span
+	links              []launch.Piece
+	// overwritten is set if the kernel needs nothing that the footprint held.
+	overwritten bool
+}
+
+// A nestedView names a view with hops. Following them costs time for every row, so the result is remembered.
+type nestedView struct {
+	shape  *launch.ViewShape
+	base   uintptr
+	lo, hi int
+}
+
+func (b *binding) key() nestedView { return nestedView{b.shape, uintptr(b.Base), b.Lo, b.Hi} }
+
+// bind brings a launch's arrays to the device, and returns the address of each view's base.
+// Unless nil, save is shown what the kernel is about to write.
+func (c *Call) bind(l *launch.Launch, save func(*mirror, span)) []Address {
+	if c.boundAt != c.version || save != nil || len(c.bound) > maxBlocks {
+		clear(c.bound)
+	}
+	c.bindings, c.needs = c.bindings[:0], c.needs[:0]
+	skipped := false
+	for i, v := range l.Views {
+		b := binding{View: v, shape: &l.Kernel.Views[i]}
+		if len(b.shape.Hops) > 0 && c.bound[b.key()] {
+			skipped = true
+		} else if !b.shape.Idle && v.Base != nil && v.Lo < v.Hi {
+			c.follow(&b, l.Sizes.Views[i])
+			c.bindings = append(c.bindings, b)
+		}
+	}
+	c.cover(c.needs)
+	for i := range c.bindings {
+		c.translate(&c.bindings[i])
+	}
+	if skipped && c.boundAt != c.version {
+		return c.bind(l, save)
+	}
+	for _, b := range c.bindings {
+		c.each(b.headers, c.send)
+		if !b.overwritten {
+			c.each(b.footprint, c.send)
+		}
+	}
+	c.transfer.flush()
+	for _, b := range c.bindings {
+		if b.shape.Written && save != nil {
+			c.each(b.footprint, save)
+		}
+	}
+	for _, b := range c.bindings {
+		if b.shape.Written {
+			c.each(b.footprint, c.written)
+		}
+	}
+	if c.boundAt != c.version {
+		clear(c.bound)
+	}
+	for _, b := range c.bindings {
+		if len(b.shape.Hops) > 0 {
+			c.bound[b.key()] = true
+		}
+	}
+	c.boundAt, c.bases = c.version, c.bases[:0]
+	for _, v := range l.Views {
+		c.bases = append(c.bases, c.addressOf(v.Base))
+	}
+	return c.bases
+}
+
+func (c *Call) each(spans []span, visit func(*mirror, span)) {
+	for _, s := range spans {
+		visit(c.holding(s), s)
+	}
+}
+
+func (c *Call) addressOf(p unsafe.Pointer) Address {
+	if p == nil {
+		return 0
+	}
+	if m := c.holding(spanAt(p, 1)); m != nil && m.block != nil {
+		return m.address(uintptr(p))
+	}
+	return nowhere
+}
+
+// follow finds a view's spans, and adds what they need.
+func (c *Call) follow(b *binding, extent launch.Extent) {
+	// Room for the whole array saves moving it when a later launch uses more.
+	if all := spanAt(b.Base, uintptr(max(extent.Len, b.Hi))*b.shape.ElemSize); all.size() > 0 {
+		c.needs = append(c.needs, need{all, []unsafe.Pointer{b.Base}})
+	}
+	// latest holds the last need of each level, which the next row may continue.
+	latest, bytes := make([]int, len(b.shape.Hops)+1), uintptr(0)
+	b.Walk(b.shape, func(p launch.Piece) {
+		if p.Hops > 0 {
+			b.links = append(b.links, p)
+		}
+		if p.Bytes == 0 {
+			return
+		}
+		s, list := spanAt(p.Base, p.Bytes), &b.headers
+		if p.Hops == len(b.shape.Hops) {
+			list, bytes = &b.footprint, bytes+p.Bytes
+		}
+		n := &c.needs[latest[p.Hops]]
+		continues := latest[p.Hops] > 0 && n.hi == s.lo
+		switch {
+		case continues:
+			n.hi, n.objects = s.hi, append(n.objects, p.Base)
+		case p.Hops > 0:
+			latest[p.Hops], c.needs = len(c.needs), append(c.needs, need{s, []unsafe.Pointer{p.Base}})
+		}
+		if last := len(*list) - 1; continues && (*list)[last].hi == s.lo && n.contains((*list)[last]) {
+			(*list)[last].hi = s.hi
+		} else {
+			*list = append(*list, s)
+		}
+	})
+	b.overwritten = b.shape.Written && uintptr(extent.Overwritten) == bytes
+}
+
+// translate makes the pointers that a view follows point into the device's memory. It also keeps the
+// lengths beside them true, so that a kernel stays inside its arrays even if a kept header was changed without a Push.
+func (c *Call) translate(b *binding) {
+	type change struct {
+		at    uintptr
+		value uint64
+	}
+	changes := map[*mirror][]change{}
+	for _, link := range b.links {
+		m := c.holding(spanAt(link.Holder, wordBytes))
+		if m.patches == nil {
+			m.patches = make([]patch, m.hi/wordBytes-m.lo/wordBytes)
+		}
+		words, first := m.patchesIn(spanAt(link.Holder, uintptr(link.HolderWords)*wordBytes))
+		for i, known := range words {
+			value := uint64(*(*uintptr)(unsafe.Add(link.Holder, i*wordBytes)))
+			if i == 0 && link.Bytes > 0 {
+				value = uint64(c.addressOf(link.Base))
+			} else if i == 0 && link.Base != nil {
+				value = uint64(nowhere)
+			}
+			if known != (patch{value, true}) {
+				changes[m] = append(changes[m], change{first + uintptr(i)*wordBytes, value})
+			}
+		}
+	}
+	for m, list := range changes {
+		// One transfer of all from the first to the last costs less than one for each.
+		stale := span{m.hi, m.lo}
+		for _, w := range list {
+			stale = span{min(stale.lo, w.at), max(stale.hi, w.at+wordBytes)}
+		}
+		c.fetch(m, stale)
+		c.transfer.finish()
+		patches, _ := m.patchesIn(stale)
+		others := slices.Clone(patches)
+		c.outdate(m, stale)
+		copy(patches, others)
+		for _, w := range list {
+			patches[(w.at-stale.lo)/wordBytes] = patch{w.value, true}
+		}
+		c.version++
+	}
+}

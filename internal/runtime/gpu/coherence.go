@@ -1,0 +1,81 @@
+package gpu
+
+// The methods here change which side holds a part of a mirror. Transfers are only queued:
+// the host may look at what it fetched once the stager has finished.
+
+// send makes the device's copy of s current.
+func (e *Engine) send(m *mirror, s span) {
+	m.change(s, func(part span, st state) state {
+		switch st.holder {
+		case onHost:
+			e.transfer.upload(m, part)
+			st.holder = onBoth
+		case allZero:
+			e.transfer.flush()
+			must(e.driver.Zero(m.address(part.lo), part.size()))
+			st.holder = onDevice
+		}
+		return st
+	})
+}
+
+// fetch makes the host's copy of s current.
+func (e *Engine) fetch(m *mirror, s span) {
+	m.change(s, func(part span, st state) state {
+		switch st.holder {
+		case onDevice:
+			e.transfer.download(m, part)
+			st.holder = onBoth
+			e.version++
+		case allZero:
+			// The collector has cleared all but temporaries.
+			if st.holder = onHost; m.temporary {
+				clear(m.bytes(part))
+			}
+		}
+		return st
+	})
+}
+
+// written records that a kernel writes s.
+func (e *Engine) written(m *mirror, s span) {
+	m.change(s, func(_ span, st state) state { return state{onDevice, st.keeps} })
+}
+
+// outdate records that the host's copy of s is the only one. What was fetched from there must have arrived.
+func (e *Engine) outdate(m *mirror, s span) {
+	m.change(s, func(part span, st state) state {
+		if st.holder != onHost {
+			patches, _ := m.patchesIn(part)
+			clear(patches)
+			e.version++
+		}
+		return state{onHost, st.keeps}
+	})
+}
+
+// giveBack hands the host the parts of mirrors that part chooses, to read and write.
+func (e *Engine) giveBack(mirrors []*mirror, parts func(*mirror) []span) {
+	for _, m := range mirrors {
+		for _, s := range parts(m) {
+			e.fetch(m, s)
+		}
+	}
+	e.transfer.finish()
+	for _, m := range mirrors {
+		for _, s := range parts(m) {
+			e.outdate(m, s)
+		}
+	}
+}
+
+func whole(m *mirror) []span { return []span{m.span} }
+
+func notKept(m *mirror) (spans []span) {
+	for i, r := range m.runs {
+		if r.keeps == 0 && r.holder != onHost {
+			spans = append(spans, m.spanOf(i))
+		}
+	}
+	return spans
+}

@@ -1,0 +1,113 @@
+package gpu
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"sync"
+	"sync/atomic"
+
+	"github.com/sinter-go/sinter/internal/runtime/launch"
+)
+
+// MappingVariable names the environment variable that forces "teams" or "threads" on the kernels that have both forms.
+const MappingVariable = "SINTER_MAPPING"
+
+// Counters are an engine's running totals.
+type Counters struct {
+	// BytesIn and BytesOut count the elements of arrays, and Waits the times that the host stood still for the device.
+	BytesIn, BytesOut, Waits atomic.Int64
+}
+
+// An Engine is one open device. Its calls share one queue, so memory that is freed can be reused at once.
+type Engine struct {
+	Counters
+	info    Info
+	mapping string
+	cache   diskCache
+
+	// stops is nil once the driver is closed. It has a lock of its own, because a call holds the other while it waits.
+	stopLock sync.Mutex
+	stops    []uint32
+
+	// lock guards the driver and all below, and the mirrors of every call.
+	lock     sync.Mutex
+	driver   Driver
+	heap     heap
+	transfer stager
+	kernels  map[*launch.Form]Kernel
+	kept     table
+	// version changes whenever a mirror moves, or the device's copy stops being the one to use or to fetch.
+	version  uint64
+	lastCall uint32
+}
+
+// NewEngine takes over a driver, and closes it on failure.
+func NewEngine(driver Driver) (*Engine, error) {
+	e := &Engine{info: driver.Info(), mapping: os.Getenv(MappingVariable), cache: openDiskCache(), driver: driver, kernels: map[*launch.Form]Kernel{}}
+	if e.mapping != "" && e.mapping != "teams" && e.mapping != "threads" {
+		return nil, errors.Join(fmt.Errorf("%s=%s is neither teams nor threads", MappingVariable, e.mapping), driver.Close())
+	}
+	e.heap.engine, e.transfer.engine, e.stops = e, e, driver.Stops()
+	return e, nil
+}
+
+// Info describes the device.
+func (e *Engine) Info() Info { return e.info }
+
+// Close brings kept arrays back to the host and frees the device.
+func (e *Engine) Close() error {
+	err := e.use(func() {
+		for _, m := range e.kept {
+			e.fetch(m, m.span)
+		}
+		e.transfer.finish()
+	})
+	e.stopLock.Lock()
+	e.kept, e.stops = nil, nil
+	e.stopLock.Unlock()
+	return errors.Join(err, e.driver.Close())
+}
+
+// A failure carries a driver's error out to use, past code that has nothing to add to it.
+type failure struct{ err error }
+
+func must(err error) {
+	if err != nil {
+		panic(failure{err})
+	}
+}
+
+// attempt runs work and returns the failure that ended it, if one did.
+func attempt(work func()) (err error) {
+	defer func() {
+		switch value := recover().(type) {
+		case nil:
+		case failure:
+			err = value.err
+		default:
+			panic(value)
+		}
+	}()
+	work()
+	return nil
+}
+
+// use runs work with the device to itself.
+func (e *Engine) use(work func()) error {
+	e.lock.Lock()
+	defer e.lock.Unlock()
+	err := e.driver.Enter()
+	if err == nil {
+		defer e.driver.Leave()
+		err = attempt(work)
+	}
+	if err == nil {
+		return nil
+	}
+	e.transfer.abandon()
+	if errors.Is(err, ErrNoMemory) {
+		return fmt.Errorf("sinter: %s: %w; release kept arrays, use smaller ones, or choose another device", e.info.Name, err)
+	}
+	return fmt.Errorf("sinter: %s: %w", e.info.Name, err)
+}

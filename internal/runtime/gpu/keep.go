@@ -1,0 +1,87 @@
+package gpu
+
+import (
+	"cmp"
+	"slices"
+	"unsafe"
+)
+
+// An Array is some of the host's memory.
+type Array struct {
+	Base  unsafe.Pointer
+	Bytes uintptr
+}
+
+// A Keep is arrays whose mirrors outlast calls.
+type Keep struct {
+	engine *Engine
+	spans  []span
+}
+
+// Keep uploads arrays and leaves them on the device. What is kept already stays as it is.
+func (e *Engine) Keep(arrays []Array) (*Keep, error) {
+	slices.SortFunc(arrays, func(a, b Array) int { return cmp.Compare(uintptr(a.Base), uintptr(b.Base)) })
+	k := &Keep{engine: e}
+	var needs []need
+	for _, a := range arrays {
+		s, last := spanAt(a.Base, a.Bytes), len(needs)-1
+		if last >= 0 && s.lo <= needs[last].hi {
+			needs[last] = need{span{needs[last].lo, max(needs[last].hi, s.hi)}, append(needs[last].objects, a.Base)}
+		} else {
+			needs = append(needs, need{s, []unsafe.Pointer{a.Base}})
+		}
+	}
+	for _, n := range needs {
+		k.spans = append(k.spans, n.span)
+	}
+	return k, e.use(func() {
+		sp := space{Engine: e}
+		sp.cover(needs)
+		e.kept.insert(sp.own...)
+		e.version++
+		k.count(1)
+		k.each(e.send)
+		e.transfer.flush()
+	})
+}
+
+func (k *Keep) each(visit func(*mirror, span)) {
+	for _, s := range k.spans {
+		visit(k.engine.kept.holding(s), s)
+	}
+}
+
+func (k *Keep) count(by int) {
+	k.each(func(m *mirror, s span) {
+		m.change(s, func(_ span, st state) state { return state{st.holder, st.keeps + by} })
+	})
+}
+
+// Pull brings the host's copies up to date.
+func (k *Keep) Pull() error { return k.engine.use(k.pull) }
+
+func (k *Keep) pull() {
+	k.each(k.engine.fetch)
+	k.engine.transfer.finish()
+}
+
+// Push replaces the device's copies with the host's.
+func (k *Keep) Push() error {
+	e := k.engine
+	return e.use(func() {
+		k.each(e.outdate)
+		k.each(e.send)
+		e.transfer.flush()
+	})
+}
+
+// Release pulls the arrays and frees their place, unless another Keep needs it.
+func (k *Keep) Release() error {
+	e := k.engine
+	return e.use(func() {
+		k.pull()
+		k.count(-1)
+		e.giveBack(e.kept, notKept)
+		e.drop(&e.kept, func(m *mirror) bool { return !m.isKept() })
+	})
+}

@@ -1,0 +1,82 @@
+/* What every kernel may use, in terms of a driver's dialect. A kernel's first arguments are:
+     status      the call's fault (a site, then eight values) and its count of finished groups
+     call        the number that the call's stop word holds once it is cancelled
+     results     where the reductions go
+     partials    where each group's part of them goes
+     arena       global memory for the arrays that the kernel makes, arena_step bytes for each group */
+typedef u64 ptr;
+
+#define RARELY(c) (c)
+#define ARGUMENT(i) given.word[i]
+#define WORD(address, i) ((GLOBAL u64 *)RESOLVE(address))[i]
+#define FAR_ARGUMENT(i) WORD(given.word[0], i)
+/* An earlier launch's result is read from where that left it. */
+#define DEFERRED(bits, address) ((address) != 0 ? WORD(address, 0) : (bits))
+#define RESULT(i) WORD(results, i)
+#define EXCHANGE(i) shared_words[i]
+#define SHARED(offset) ((LOCAL char *)shared_words + (offset))
+
+#define WIDE(T, N) typedef struct ALIGNED(N * sizeof(T)) { T lane[N]; } T##x##N;
+#define WIDES(T) WIDE(T, 2) WIDE(T, 4)
+WIDES(i8) WIDES(i16) WIDES(i32) WIDES(u8) WIDES(u16) WIDES(u32) WIDES(f32)
+WIDE(i64, 2) WIDE(u64, 2) WIDE(f64, 2) WIDE(ptr, 2)
+
+#define SITE_STOPPED (-1)
+#define SITE_OUT_OF_MEMORY (-2)
+#define FAULT_SITE ((GLOBAL u32 *)RESOLVE(status))
+#define CLAIM_FAULT(site) (ATOMIC_CAS32(FAULT_SITE, 0u, (u32)(site)) == 0)
+#define FAULT_VALUE(i) WORD(status, 1 + (i))
+
+/* A stop word lies in the host's memory, so a thread looks only after many iterations. */
+#define PROLOGUE() u64 ticks = 0; u32 rounds = 0
+#define TICKS 16384
+#define TEAM_ROUNDS 64
+INLINE bool stopped(GLOBAL u32 *site, bool cancelled) {
+	if (cancelled) ATOMIC_CAS32(site, 0u, (u32)SITE_STOPPED);
+	return ATOMIC_LOAD32(site) != 0;
+}
+#define STOPPED() stopped(FAULT_SITE, stops[call % 1024] == call)
+#define TICK(label) if (RARELY(++ticks > TICKS)) { if (STOPPED()) goto label; ticks = 0; }
+
+/* Groups see one another's words only through atomics. */
+#define PUBLISH(i, bits) ATOMIC_ASSIGN64(&WORD(partials, i), (u64)(bits))
+#define PUBLISHED(i) ATOMIC_LOAD64(&WORD(partials, i))
+INLINE bool arrive_last(GLOBAL u32 *finished, u32 groups) {
+	FENCE();
+	if (ATOMIC_ADD32(finished, 1u) != groups - 1) return false;
+	ATOMIC_ASSIGN32(finished, 0u);
+	FENCE();
+	return true;
+}
+#define ARRIVE_LAST() arrive_last(FAULT_SITE + 1, GROUPS)
+
+/* A share is the iterations of a loop that fall to one of some number of ways. */
+typedef struct { u64 first, end, step; } share;
+
+/* times multiplies lengths, each at least 1, as far as any number of threads goes. */
+INLINE u32 times(u32 product, u64 length) {
+	const u64 most = 1u << 30, n = length < 1 ? 1 : length < most ? length : most;
+	return (u32)(product * n < most ? product * n : most);
+}
+
+INLINE share in_turns(u32 way, u32 ways, u64 trips) {
+	const share s = {way, way < ways ? trips : 0, ways};
+	return s;
+}
+
+INLINE share in_runs(u32 way, u32 ways, u64 trips) {
+	const u64 each = trips / ways, spare = trips % ways, first = way * each + (way < spare ? way : spare);
+	const share s = {first, way < ways ? first + each + (way < spare) : 0, 1};
+	return s;
+}
+
+/* TOGETHER is how many of a crew take each iteration of a loop with some work below it. */
+#define TEAM_SHARE in_turns
+#define TEAM_TOGETHER(size, trips, below) ((below) < (size) ? (below) : (size))
+#ifdef ONE_THREAD
+#define GRID_SHARE in_runs
+#define GRID_TOGETHER(size, trips, below) (times(1, trips) < (size) ? (size) / times(1, trips) : 1)
+#else
+#define GRID_SHARE TEAM_SHARE
+#define GRID_TOGETHER TEAM_TOGETHER
+#endif

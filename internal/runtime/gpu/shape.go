@@ -1,0 +1,155 @@
+package gpu
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/sinter-go/sinter/internal/runtime/launch"
+)
+
+const (
+	// maxThreads is the bound that kernels are compiled for, and leastTeam the fewest that they count on.
+	maxThreads, leastTeam = 256, 32
+	// groupsPerUnit is a few times what a multiprocessor holds at once, so that the last wave is a small part of a launch.
+	groupsPerUnit = 32
+	// exchangeBytes is the most shared memory that combining should take.
+	exchangeBytes = 16 << 10
+	// firstCapacity is the room for an array whose size the data decides. It grows by capacityStep when that is too little.
+	firstCapacity, capacityStep = 1 << 10, 8
+	// updatesPerElement is how many a group must make for a private copy of an accumulator to pay.
+	updatesPerElement = 2
+)
+
+// A shape is how a launch is laid on the device. It depends on the device, the box and the sizes of
+// the kernel's own arrays, and on nothing else, which is why reductions give the same bits on every run.
+type shape struct {
+	form            *launch.Form
+	kernel          Kernel
+	groups, threads int
+	// shared and arena are the bytes that each group takes of each.
+	shared, arena uint64
+	// words are the last arguments: the place and room of each local, and of each private copy.
+	words []uint64
+}
+
+func ceilPowerOfTwo(n int) int { return 1 << bits.Len(uint(max(n, 1)-1)) }
+
+// arenaBudget is the memory that the arrays which a kernel makes may take, if fewer threads can help it.
+func (e *Engine) arenaBudget() uint64 { return min(e.info.Memory/8, e.info.MaxAllocation) }
+
+func (c *Call) shapeOf(l *launch.Launch, capacities []uint64) shape {
+	forms := l.Kernel.GPU
+	if c.wantsTeams(l) {
+		if s := c.lay(l, &forms.Teams, capacities, true); s.shared <= uint64(c.info.SharedBytes) && s.threads >= leastTeam {
+			return s
+		}
+		if forms.Spilled.Source != "" {
+			if s := c.lay(l, &forms.Spilled, capacities, true); s.shared <= uint64(c.info.SharedBytes) && s.threads >= leastTeam {
+				return s
+			}
+		}
+	}
+	if s, pays := c.privatised(l, capacities); pays {
+		return s
+	}
+	return c.lay(l, &forms.Threads, capacities, false)
+}
+
+// wantsTeams weighs idle threads in a team against too few points to fill the device.
+func (c *Call) wantsTeams(l *launch.Launch) bool {
+	switch {
+	case l.Kernel.GPU.Teams.Source == "" || c.info.Processor:
+		// On a processor a group is one core whatever its size, and PoCL 3.1 miscompiles barriers under conditions.
+		return false
+	case c.mapping != "":
+		return c.mapping == "teams"
+	}
+	return l.Sizes.Width >= leastTeam || l.Sizes.Width > 1 && l.Points() < float64(c.info.Units*leastTeam)
+}
+
+// lay sizes the groups of a form. Its kernel is compiled only if they fit.
+func (c *Call) lay(l *launch.Launch, form *launch.Form, capacities []uint64, teams bool) shape {
+	last := l.Kernel.Rank - 1
+	extent := float64(l.Box.Extent(last))
+	points := l.Points() / extent * math.Ceil(extent/float64(form.Step))
+	s := shape{form: form, threads: maxThreads}
+	switch {
+	case teams:
+		s.threads = min(max(ceilPowerOfTwo(l.Sizes.Width), leastTeam), maxThreads)
+	case c.info.Processor:
+		s.threads = 1
+	case points < float64(c.info.Units*maxThreads):
+		// Smaller groups reach more multiprocessors.
+		s.threads = max(ceilPowerOfTwo(int(points)/c.info.Units), leastTeam)
+	}
+	for s.threads > leastTeam && form.Exchange*s.threads*wordBytes > exchangeBytes {
+		s.threads /= 2
+	}
+	least := 1
+	if teams {
+		least = leastTeam
+	}
+	for s.house(capacities); s.threads > least && s.arena > c.arenaBudget()/uint64(c.info.Units); s.house(capacities) {
+		s.threads /= 2
+	}
+	if s.shared > uint64(c.info.SharedBytes) && teams {
+		return s
+	}
+	for s.kernel = c.kernel(c.module, form); s.threads > max(s.kernel.MaxThreads(), 1); s.house(capacities) {
+		s.threads /= 2
+	}
+	if !teams {
+		points = math.Ceil(points / float64(s.threads))
+	}
+	s.groups = int(min(points, float64(c.info.Units*groupsPerUnit), float64(max(c.arenaBudget()/max(s.arena, 1), 1))))
+	return s
+}
+
+// house lays out the locals. Shared memory starts with the exchange, so that no local's offset looks like nil.
+func (s *shape) house(capacities []uint64) {
+	s.shared = roundUp(uint64(max(s.form.Exchange*max(s.threads, leastTeam), 1))*wordBytes, mirrorAlignment)
+	s.arena, s.words = 0, s.words[:0]
+	for i, home := range s.form.Homes {
+		used, copies := &s.arena, uint64(1)
+		switch home {
+		case launch.InKernel:
+			copies = 0
+		case launch.ThreadArena:
+			copies = uint64(s.threads)
+		case launch.Scratchpad:
+			used = &s.shared
+		}
+		s.words = append(s.words, *used, capacities[i])
+		*used += copies * capacities[i]
+	}
+}
+
+// privatised returns the shape in which each group has its own accumulators, if they fit and that pays.
+func (c *Call) privatised(l *launch.Launch, capacities []uint64) (s shape, pays bool) {
+	form := &l.Kernel.GPU.Privatised
+	if form.Source == "" {
+		return s, false
+	}
+	var parts []span
+	var elements, bytes uint64
+	for i, v := range l.Views {
+		if view := &l.Kernel.Views[i]; view.Accumulator != nil {
+			part := span{}
+			if v.Base != nil && v.Lo < v.Hi {
+				part = span{uintptr(v.Lo) * view.ElemSize, uintptr(v.Hi) * view.ElemSize}
+			}
+			parts, elements, bytes = append(parts, part), elements+part.size()/uint64(view.ElemSize), bytes+roundUp(part.size(), mirrorAlignment)
+		}
+	}
+	groups := min(l.Points()/float64(max(elements, 1)*updatesPerElement), float64(c.info.Units*groupsPerUnit))
+	if bytes > uint64(c.info.SharedBytes) || groups < float64(c.info.Units) {
+		return s, false
+	}
+	s = c.lay(l, form, capacities, false)
+	s.groups = min(s.groups, int(groups))
+	for _, part := range parts {
+		s.words = append(s.words, uint64(part.lo), uint64(part.hi), s.shared)
+		s.shared += roundUp(part.size(), mirrorAlignment)
+	}
+	return s, s.shared <= uint64(c.info.SharedBytes)
+}

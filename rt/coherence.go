@@ -1,0 +1,75 @@
+package rt
+
+import "unsafe"
+
+// A GPU has memory of its own and runs behind the host. Host code therefore says what it is about
+// to use, with the methods here. On the processor they do nothing.
+
+// Reads comes before a load, and takes its address and size.
+func (c *Call) Reads(at, size uintptr) {
+	if c.gpu != nil {
+		c.reads(at, size)
+	}
+}
+
+func (c *Call) reads(at, size uintptr) { c.after(c.gpu.Reads(at, size)) }
+
+// Writes comes before a store.
+func (c *Call) Writes(at, size uintptr) {
+	if c.gpu != nil {
+		c.writes(at, size)
+	}
+}
+
+func (c *Call) writes(at, size uintptr) { c.after(c.gpu.Writes(at, size)) }
+
+// Touches comes before Go code that may read n elements at base, and write them unless readOnly.
+func (c *Call) Touches(base unsafe.Pointer, n int, size uintptr, readOnly bool) {
+	if c.gpu != nil && base != nil && n > 0 {
+		c.after(c.gpu.Touches(uintptr(base), uintptr(n)*size, !readOnly))
+	}
+}
+
+// Settle comes before an effect that must not happen if an earlier loop has failed.
+func (c *Call) Settle() {
+	if c.gpu != nil {
+		c.after(c.gpu.Settle())
+	}
+}
+
+// Synchronise comes before Go code that may use any memory but the function's temporaries.
+func (c *Call) Synchronise() {
+	if c.gpu != nil {
+		c.after(c.gpu.Synchronise(false))
+	}
+}
+
+// TakeBack comes before host code that may use those too.
+func (c *Call) TakeBack() {
+	if c.gpu != nil {
+		c.after(c.gpu.Synchronise(true))
+	}
+}
+
+// Made follows the making of n elements that hold no pointers.
+func (c *Call) Made(base unsafe.Pointer, n int, size uintptr) {
+	if c.gpu != nil && n > 0 {
+		c.gpu.Made(base, uintptr(n)*size)
+	}
+}
+
+// Await returns the bits of a result.
+func (c *Call) Await(p *Pending) uint64 {
+	c.after(c.gpu.Await(p))
+	return p.Bits
+}
+
+// after leaves the call if the device has failed, or a kernel that it has waited for.
+func (c *Call) after(err error) {
+	if err != nil {
+		c.abort(err)
+	}
+	if fault := c.gpu.Fault(); fault != nil {
+		c.raise(fault.Site, fault.Values[:])
+	}
+}
