@@ -14,7 +14,7 @@ test: gen
 	@go run ./internal/runtime/devicetest/report
 	go test -vet=off -timeout 18m $(PACKAGES)
 	$(ON_CPU) CGO_ENABLED=0 go test -vet=off ./conformance/... ./examples/...
-	CGO_ENABLED=0 go test -vet=off -run 'TestHostCode|TestKept|TestGoPanics' ./conformance
+	CGO_ENABLED=0 go test -vet=off -run 'TestKept|TestGoPanics' ./conformance/residency
 	@if $(SINTER) devices | grep -q 'avx2 SIMD'; then \
 		echo "this processor has no AVX-512: running that code with stand-ins for its intrinsics"; \
 		$(ON_CPU) CGO_CFLAGS="-O2 -DSINTER_EMULATE -I$(CURDIR)/conformance/testdata" go test -tags sinter_emulate ./conformance; \
@@ -27,7 +27,7 @@ gen:
 # Needs x86-64 Linux with clang, aarch64-linux-gnu-gcc and qemu-aarch64.
 test-platforms: gen
 	SINTER_TEST_DEVICES=go,cpu,cuda go test -race -short . ./rt/... ./internal/runtime/cpu ./internal/runtime/gpu \
-		./internal/runtime/launch ./internal/runtime/memory ./internal/runtime/pool ./conformance
+		./internal/runtime/launch ./internal/runtime/memory ./internal/runtime/pool ./conformance ./conformance/residency
 	$(ON_CPU) GOARCH=386 go test ./conformance
 	$(ON_CPU) CC=clang go test -short ./conformance
 	$(ON_CPU) GOARCH=arm64 CGO_ENABLED=1 CC=aarch64-linux-gnu-gcc go test -short -exec "qemu-aarch64 -L /usr/aarch64-linux-gnu" ./conformance
@@ -43,7 +43,7 @@ bench:
 	$(SINTER) run ./bench
 
 # For a Linux machine with a GPU and nvcc, and no Go: unpack it and run gpu-bundle/run.
-BUNDLED := conformance conformance/generated internal/runtime/cuda examples/cg examples/histogram examples/matmul examples/md
+BUNDLED := conformance conformance/residency conformance/generated internal/runtime/cuda examples/cg examples/histogram examples/matmul examples/md
 gpu-bundle: gen
 	rm -rf gpu-bundle && mkdir gpu-bundle
 	for p in $(BUNDLED); do CGO_ENABLED=0 go test -vet=off -c -trimpath -ldflags='-s -w' -o gpu-bundle/$$(basename $$p).test ./$$p || exit; done

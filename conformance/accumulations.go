@@ -1,6 +1,10 @@
 package conformance
 
-import "github.com/sinter-go/sinter/par"
+import (
+	"math"
+
+	"github.com/sinter-go/sinter/par"
+)
 
 // tallies has bins of every element size. Narrow bins share a word with their neighbours, and wrap around.
 type tallies struct {
@@ -105,5 +109,20 @@ func bondForces(particles []bondedParticle, from, to []int32) {
 		}
 		p.pull(force, 1)
 		q.pull(force, -1)
+	}
+}
+
+// nearestPerBin passes over NaN, which min would not.
+//
+//sinter:compile
+func nearestPerBin(nearest []float64, farthest []float32, bins []int32, x []float64) {
+	for i := range par.N(len(x)) {
+		k, distance := bins[i], math.Abs(x[i])+1
+		if distance < nearest[k] {
+			nearest[k] = distance
+		}
+		if d := float32(distance); d > farthest[k] {
+			farthest[k] = d
+		}
 	}
 }

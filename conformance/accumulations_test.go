@@ -43,6 +43,12 @@ func TestAccumulationsOfExtremes(t *testing.T) {
 	})
 }
 
+func TestAccumulationsByComparison(t *testing.T) {
+	checkWithFewBinsAndMany(t, nearestPerBin, nearestPerBinOn, func(s, bins *oracle.Source) []any {
+		return []any{wildly[[]float64](bins), wildly[[]float32](bins), oracle.Indices[int32](s, bins.N), wildly[[]float64](s)}
+	})
+}
+
 func TestAccumulationsOfBits(t *testing.T) {
 	checkWithFewBinsAndMany(t, bitsPerBin, bitsPerBinOn, func(s, bins *oracle.Source) []any {
 		return []any{oracle.Make[tallies](bins), make([]bool, bins.N), oracle.Indices[int32](s, bins.N), wildly[[]int64](s)}

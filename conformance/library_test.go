@@ -50,6 +50,9 @@ func TestLibraryFunctionsStayWithinTheirBound(t *testing.T) {
 		if err := libraryValuesOn(t.Context(), target.Device, got, xs, ys); err != nil {
 			t.Fatal(err)
 		}
+		if stats := target.Stats(); target.GPU && (stats.Launches != 2 || stats.HostLaunches != 1) {
+			t.Errorf("%s: %+v, want one launch on the device and one on the host", target.Name, stats)
+		}
 		for f, function := range libraryFunctions {
 			worst, at := 0.0, 0
 			for i := range xs {

@@ -72,6 +72,7 @@ func (l *lowerer) parIntrinsic(pos token.Pos, name string, args []ref) *ir.Value
 	switch name {
 	case "onGPU":
 		code := l.hostCode(pos, "a question about the device")
+		code.stmt.Silent = true
 		code.text("_call.OnGPU()")
 		return code.define(types.Typ[types.Bool])[0].leaves[0]
 	case "sameStart":

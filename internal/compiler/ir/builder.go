@@ -113,9 +113,9 @@ func (b *Builder) Extreme(t *Type, greatest bool) *Value {
 // Identity returns the value that op leaves the other operand unchanged by.
 func (b *Builder) Identity(op Op, t *Type) *Value {
 	switch {
-	case op == OpMin || op == OpMathMin:
+	case op == OpMin || op == OpMathMin || op == OpLesser:
 		return b.Extreme(t, true)
-	case op == OpMax || op == OpMathMax:
+	case op == OpMax || op == OpMathMax || op == OpGreater:
 		return b.Extreme(t, false)
 	case op == OpAnd:
 		return b.Unary(OpNot, b.Zero(t))
@@ -138,7 +138,12 @@ func (b *Builder) Unary(op Op, x *Value) *Value {
 // Binary returns an arithmetic operation or a comparison.
 func (b *Builder) Binary(op Op, x, y *Value) *Value {
 	t := x.Type
-	if op.IsComparison() {
+	switch {
+	case op == OpLesser:
+		return b.Select(b.Binary(OpLt, y, x), y, x)
+	case op == OpGreater:
+		return b.Select(b.Binary(OpLt, x, y), y, x)
+	case op.IsComparison():
 		t = Bool
 	}
 	return b.operation(Value{Op: op, Type: t, Args: []*Value{x, y}})

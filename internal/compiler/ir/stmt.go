@@ -211,8 +211,8 @@ type Go struct {
 	// A device with memory of its own brings just that up to date, and otherwise everything.
 	Contained bool
 	Touches   []Region
-	// Deferred is set for a defer statement.
-	Deferred bool
+	// Deferred is set for a defer statement, and Silent for one that has no effect.
+	Deferred, Silent bool
 	Pos      token.Pos
 }
 

@@ -46,14 +46,16 @@ const (
 	OpSlice // the same address, as the start of a sub-slice; n is the capacity
 	OpField // base: field Bits of the struct Mem
 
-	OpAssign // only in an Update: the new value replaces the old
+	OpAssign  // only in an Update: the new value replaces the old
+	OpLesser  // likewise, if it is less
+	OpGreater // or greater
 )
 
 var opNames = [...]string{
 	"const", "result", "fresh", "variable", "text",
 	"add", "sub", "mul", "div", "rem", "and", "or", "xor", "not", "neg", "shl", "shr", "min", "max", "mathmin", "mathmax",
 	"eq", "ne", "lt", "le", "below", "atmost",
-	"select", "convert", "bitcast", "call", "index", "slice", "field", "assign",
+	"select", "convert", "bitcast", "call", "index", "slice", "field", "assign", "lesser", "greater",
 }
 
 func (op Op) String() string { return opNames[op] }

@@ -34,6 +34,7 @@ func (u *unit) bindLaunch(launch *ir.Launch, hopeful bool) {
 	u.absorbRows(launch, nest)
 	launch.Body = u.localiseUpdates(launch.Body)
 	loop := launch.Loop()
+	loop.Body = plainContests(loop.Body)
 	nest = analysis.NestOf(u.Builder, loop)
 	innermost := chooseAxes(nest, launch.Views)
 	u.settleUpdates(launch, nest, hopeful)

@@ -114,6 +114,18 @@ func (u *unit) localise(loop *ir.Loop) (before, after ir.Block) {
 	return before, after
 }
 
+// plainContests turns each "if e < h[k] { h[k] = e }" in memory into an update, which can be atomic.
+// The order of the iterations then decides only which of two zeros stays.
+func plainContests(block ir.Block) ir.Block {
+	return ir.Rewrite(block, func(s ir.Stmt) ir.Block {
+		if best, ok := s.(*ir.Best); ok && best.Key.Addr != nil && len(best.Body) == 0 && !best.Order.Ties {
+			op := map[bool]ir.Op{false: ir.OpLesser, true: ir.OpGreater}[best.Order.Greatest]
+			s = &ir.Update{Op: op, Place: best.Key, Value: best.Value, Pos: best.Pos}
+		}
+		return ir.Block{s}
+	})
+}
+
 func (u *unit) settleUpdates(launch *ir.Launch, nest *analysis.Nest, hopeful bool) {
 	isAxis := func(loop *ir.Loop) bool { return loop.Axis > 0 }
 	exclusive := map[ir.Stmt]bool{}

@@ -53,7 +53,7 @@ func useImaginaryPlatforms(t *testing.T) {
 
 func TestUnsuitableDevices(t *testing.T) {
 	useImaginaryPlatforms(t)
-	want := []gpu.Description{{"singles", false}, {"plain", false}, {"narrow", false}, {"big", false}, {"simulator", false}, {"processor", true}}
+	want := []gpu.Description{{Name: "singles", Processor: false}, {Name: "plain", Processor: false}, {Name: "narrow", Processor: false}, {Name: "big", Processor: false}, {Name: "simulator", Processor: false}, {Name: "processor", Processor: true}}
 	if got, err := Devices(); err != nil || !slices.Equal(got, want) {
 		t.Fatalf("got %v, %v; want %v", got, err, want)
 	}

@@ -61,7 +61,7 @@ func (p *printer) shareWith(s *ir.Go) {
 		p.Line("_call.Synchronise()")
 		return
 	}
-	if !s.Compiled {
+	if !s.Compiled && !s.Silent {
 		p.Line("_call.Settle()")
 	}
 	for _, region := range s.Touches {

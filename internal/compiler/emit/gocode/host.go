@@ -103,7 +103,7 @@ func (p *printer) verbatim(s *ir.Go) {
 	if s.Deferred {
 		p.Line("defer _call.Synchronise()")
 	}
-	if s.Callee != "panic" {
+	if s.Callee != "panic" && !s.Silent {
 		p.rearranged()
 	}
 }

@@ -123,6 +123,8 @@ func (f *File) binary(op ir.Op, t *ir.Type, x, y string) string {
 	switch {
 	case op == ir.OpAssign:
 		return y
+	case op == ir.OpLesser || op == ir.OpGreater:
+		return call(f.rt("Select"), "("+y+") "+emit.Beats(ir.Order{Greatest: op == ir.OpGreater})+" ("+x+")", y, x)
 	case op == ir.OpMin || op == ir.OpMax:
 		return call(f.rt(map[ir.Op]string{ir.OpMin: "Min", ir.OpMax: "Max"}[op]), x, y)
 	case op == ir.OpMathMin || op == ir.OpMathMax:
