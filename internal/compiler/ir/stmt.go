@@ -213,7 +213,7 @@ type Go struct {
 	Touches   []Region
 	// Deferred is set for a defer statement, and Silent for one that has no effect.
 	Deferred, Silent bool
-	Pos      token.Pos
+	Pos              token.Pos
 }
 
 // A Region is Count elements at Base, which may be nil.

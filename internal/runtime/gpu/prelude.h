@@ -30,7 +30,7 @@ WIDE(i64, 2) WIDE(u64, 2) WIDE(f64, 2) WIDE(ptr, 2)
 /* A stop word lies in the host's memory, so a thread looks only after many iterations. */
 #define PROLOGUE() u64 ticks = 0; u32 rounds = 0
 #define TICKS 16384
-#define TEAM_ROUNDS 64
+#define TEAM_ROUNDS 256
 INLINE bool stopped(GLOBAL u32 *site, bool cancelled) {
 	if (cancelled) ATOMIC_CAS32(site, 0u, (u32)SITE_STOPPED);
 	return ATOMIC_LOAD32(site) != 0;

@@ -11,13 +11,18 @@ const (
 	// maxThreads is the bound that kernels are compiled for, and leastTeam the fewest that they count on.
 	maxThreads, leastTeam = 256, 32
 	// groupsPerUnit is a few times what a multiprocessor holds at once, so that the last wave is a small part of a launch.
-	groupsPerUnit = 32
+	// One group adds up the totals of all, so a reduction has fewer.
+	groupsPerUnit, reducingGroupsPerUnit = 32, 16
+	// residentGroups is how many of the largest a multiprocessor holds at once.
+	residentGroups = 8
 	// exchangeBytes is the most shared memory that combining should take.
 	exchangeBytes = 16 << 10
 	// firstCapacity is the room for an array whose size the data decides. It grows by capacityStep when that is too little.
 	firstCapacity, capacityStep = 1 << 10, 8
 	// updatesPerElement is how many a group must make for a private copy of an accumulator to pay.
-	updatesPerElement = 2
+	updatesPerElement = 4
+	// maxPrivateBytes leaves a multiprocessor room for the copies of several groups.
+	maxPrivateBytes = 64 << 10
 )
 
 // A shape is how a launch is laid on the device. It depends on the device, the box and the sizes of
@@ -101,7 +106,11 @@ func (c *Call) lay(l *launch.Launch, form *launch.Form, capacities []uint64, tea
 	if !teams {
 		points = math.Ceil(points / float64(s.threads))
 	}
-	s.groups = int(min(points, float64(c.info.Units*groupsPerUnit), float64(max(c.arenaBudget()/max(s.arena, 1), 1))))
+	perUnit := groupsPerUnit
+	if l.Kernel.Results > 0 {
+		perUnit = reducingGroupsPerUnit
+	}
+	s.groups = int(min(points, float64(c.info.Units*perUnit), float64(max(c.arenaBudget()/max(s.arena, 1), 1))))
 	return s
 }
 
@@ -141,8 +150,10 @@ func (c *Call) privatised(l *launch.Launch, capacities []uint64) (s shape, pays 
 			parts, elements, bytes = append(parts, part), elements+part.size()/uint64(view.ElemSize), bytes+roundUp(part.size(), mirrorAlignment)
 		}
 	}
-	groups := min(l.Points()/float64(max(elements, 1)*updatesPerElement), float64(c.info.Units*groupsPerUnit))
-	if bytes > uint64(c.info.SharedBytes) || groups < float64(c.info.Units) {
+	// Each copy must be merged, so there are no more groups than fill the device.
+	resident := min(uint64(c.info.SharedBytes)/max(bytes, 1), residentGroups) * uint64(c.info.Units)
+	groups := min(l.Points()/float64(max(elements, 1)*updatesPerElement), float64(resident))
+	if bytes > maxPrivateBytes || groups < float64(c.info.Units) {
 		return s, false
 	}
 	s = c.lay(l, form, capacities, false)
