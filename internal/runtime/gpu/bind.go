@@ -1,7 +1,6 @@
 package gpu
 
 import (
-	"slices"
 	"unsafe"
 
 	"github.com/sinter-go/sinter/internal/runtime/launch"
@@ -33,7 +32,7 @@ func (b *binding) key() nestedView { return nestedView{b.shape, uintptr(b.Base),
 // bind brings a launch's arrays to the device, and returns the address of each view's base.
 // Unless nil, save is shown what the kernel is about to write.
 func (c *Call) bind(l *launch.Launch, save func(*mirror, span)) []Address {
-	if c.boundAt != c.version || save != nil || len(c.bound) > maxBlocks {
+	if c.boundAt != c.version || save != nil || len(c.bound) > maxArrivals {
 		clear(c.bound)
 	}
 	c.bindings, c.needs = c.bindings[:0], c.needs[:0]
@@ -142,8 +141,8 @@ func (c *Call) follow(b *binding, extent launch.Extent) {
 // lengths beside them true, so that a kernel stays inside its arrays even if a kept header was changed without a Push.
 func (c *Call) translate(b *binding) {
 	type change struct {
-		at    uintptr
-		value uint64
+		at uintptr
+		to patch
 	}
 	changes := map[*mirror][]change{}
 	for _, link := range b.links {
@@ -153,14 +152,14 @@ func (c *Call) translate(b *binding) {
 		}
 		words, first := m.patchesIn(spanAt(link.Holder, uintptr(link.HolderWords)*wordBytes))
 		for i, known := range words {
-			value := uint64(*(*uintptr)(unsafe.Add(link.Holder, i*wordBytes)))
-			if i == 0 && link.Bytes > 0 {
-				value = uint64(c.addressOf(link.Base))
-			} else if i == 0 && link.Base != nil {
-				value = uint64(nowhere)
+			host := uint64(*(*uintptr)(unsafe.Add(link.Holder, i*wordBytes)))
+			needed := patch{host, host, true}
+			if i == 0 {
+				// Even an empty row gets its true place, because another view may reach up to its capacity.
+				needed.device = uint64(c.addressOf(link.Base))
 			}
-			if known != (patch{value, true}) {
-				changes[m] = append(changes[m], change{first + uintptr(i)*wordBytes, value})
+			if known != needed {
+				changes[m] = append(changes[m], change{first + uintptr(i)*wordBytes, needed})
 			}
 		}
 	}
@@ -172,12 +171,10 @@ func (c *Call) translate(b *binding) {
 		}
 		c.fetch(m, stale)
 		c.transfer.finish()
-		patches, _ := m.patchesIn(stale)
-		others := slices.Clone(patches)
 		c.outdate(m, stale)
-		copy(patches, others)
+		patches, _ := m.patchesIn(stale)
 		for _, w := range list {
-			patches[(w.at-stale.lo)/wordBytes] = patch{w.value, true}
+			patches[(w.at-stale.lo)/wordBytes] = w.to
 		}
 		c.version++
 	}

@@ -46,8 +46,9 @@ type Call struct {
 	// capacities remembers how far each kernel's locals have had to grow.
 	capacities map[*launch.Kernel][]uint64
 	host       hostAccess
-	// arrivals counts the launches that have brought new arrays since the call last started afresh.
-	arrivals int
+	growth     growth
+	// stopped is guarded by the engine's stopLock.
+	stopped bool
 
 	// Buffers that each launch reuses.
 	bindings []binding
@@ -63,15 +64,6 @@ func (e *Engine) Begin(module *launch.Module) *Call {
 		c.number = atomic.AddUint32(&e.lastCall, 1)
 	}
 	return c
-}
-
-// Stop makes the call's kernels end early. Any goroutine may call it at any time.
-func (c *Call) Stop() {
-	c.stopLock.Lock()
-	defer c.stopLock.Unlock()
-	if c.stops != nil {
-		atomic.StoreUint32(&c.stops[c.number%StopWords], c.number)
-	}
 }
 
 // Fault returns a kernel's fault, once, after the wait that found it.
@@ -146,6 +138,7 @@ func (c *Call) openStatus() {
 // End brings back what the call wrote, except to kept arrays, and frees the rest.
 func (c *Call) End() error {
 	defer func() {
+		c.yieldStopWord()
 		c.lock.Lock()
 		defer c.lock.Unlock()
 		if c.drop(&c.own, func(*mirror) bool { return true }); c.status != nil {

@@ -44,10 +44,8 @@ func (e *Engine) written(m *mirror, s span) {
 
 // outdate records that the host's copy of s is the only one. What was fetched from there must have arrived.
 func (e *Engine) outdate(m *mirror, s span) {
-	m.change(s, func(part span, st state) state {
+	m.change(s, func(_ span, st state) state {
 		if st.holder != onHost {
-			patches, _ := m.patchesIn(part)
-			clear(patches)
 			e.version++
 		}
 		return state{onHost, st.keeps}

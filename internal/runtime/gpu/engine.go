@@ -29,6 +29,8 @@ type Engine struct {
 	// stops is nil once the driver is closed. It has a lock of its own, because a call holds the other while it waits.
 	stopLock sync.Mutex
 	stops    []uint32
+	// stopOwners holds the call, if any, whose kernels may be watching each stop word.
+	stopOwners [StopWords]*Call
 
 	// lock guards the driver and all below, and the mirrors of every call.
 	lock     sync.Mutex

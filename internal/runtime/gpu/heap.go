@@ -12,6 +12,8 @@ const (
 	leastSlab      = 1 << 20
 	// roomySlab is as far as slabs grow beyond what is asked for, unless the driver allows only a few.
 	roomySlab = 256 << 20
+	// spareShare keeps such room to a small part of the memory, because a large array cannot use it.
+	spareShare = 64
 )
 
 // A heap hands out blocks of a few large allocations, which it keeps, because a driver's own are slow and wait for the device.
@@ -71,7 +73,7 @@ func (h *heap) grow(size uint64) *slab {
 	if size > info.MaxAllocation {
 		must(fmt.Errorf("%w: one array needs %d bytes, and it allocates at most %d at once", ErrNoMemory, size, info.MaxAllocation))
 	}
-	generous := min(h.total, roomySlab)
+	generous := min(h.total, roomySlab, roundUp(info.Memory/spareShare, blockAlignment))
 	if info.MaxAllocations > 0 {
 		// Each slab is then at least as large as all before it, so that a few can span the memory.
 		generous = h.total

@@ -205,7 +205,7 @@ func (c *Call) RunsOnHost(l *launch.Launch) error {
 
 // Made says that compiled code has just made an array, which Go code may go on to see.
 func (c *Call) Made(base unsafe.Pointer, bytes uintptr) {
-	if bytes >= madeBytes {
+	if c.growth.made += uint64(bytes); bytes >= madeBytes {
 		m := newMirror(nil, spanAt(base, bytes), allZero)
 		m.made = weak.Make((*byte)(base))
 		c.replace(m.span, m)
@@ -227,8 +227,12 @@ func (c *Call) replace(s span, with ...*mirror) {
 	c.lock.Lock()
 	defer c.lock.Unlock()
 	c.host = hostAccess{}
-	if len(c.own.meeting(s)) > 0 || len(with) > 0 && !with[0].temporary {
-		c.drop(&c.own, func(m *mirror) bool { return m.lo < s.hi && s.lo < m.hi || m.start() == nil })
+	if len(c.own.meeting(s)) > 0 {
+		c.drop(&c.own, func(m *mirror) bool { return m.lo < s.hi && s.lo < m.hi })
 	}
-	c.own.insert(with...)
+	if len(with) > 0 {
+		if c.own.insert(with...); len(c.own)%maxArrivals == 0 {
+			c.drop(&c.own, (*mirror).isGarbage)
+		}
+	}
 }

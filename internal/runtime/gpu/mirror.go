@@ -52,6 +52,8 @@ type mirror struct {
 	anchors []unsafe.Pointer
 	// temporary is set for an array that no Go code outside the compiled function can reach.
 	temporary bool
+	// used is set if a launch has needed the mirror since its call last swept.
+	used bool
 
 	// block is nil until a kernel needs the mirror.
 	block *block
@@ -61,10 +63,10 @@ type mirror struct {
 	patches []patch
 }
 
-// A patch is a word of a pointer or slice header as the device needs it.
+// A patch is a word of a pointer or slice header as the device needs it. It lapses once the host has another there.
 type patch struct {
-	value uint64
-	set   bool
+	host, device uint64
+	set          bool
 }
 
 func newMirror(base unsafe.Pointer, s span, h holder) *mirror {
@@ -78,6 +80,8 @@ func (m *mirror) start() unsafe.Pointer {
 	}
 	return unsafe.Pointer(m.made.Value())
 }
+
+func (m *mirror) isGarbage() bool { return m.start() == nil }
 
 // bytes returns a part of the host's copy, or nil if that is garbage. It may cross from one object to the next.
 //

@@ -9,12 +9,8 @@ import (
 	"github.com/sinter-go/sinter/internal/runtime/launch"
 )
 
-const (
-	// maxDirectWords is how many arguments a kernel takes as parameters. More go through memory.
-	maxDirectWords = 96
-	// maxBlocks is how many arrays a call may gather before it starts afresh, in case most are dead.
-	maxBlocks = 1024
-)
+// maxDirectWords is how many arguments a kernel takes as parameters. More go through memory.
+const maxDirectWords = 96
 
 // Run enqueues a launch, and leaves its results pending. If it finds that an earlier one has failed, it does nothing.
 func (c *Call) Run(l *launch.Launch) error {
@@ -32,30 +28,18 @@ func (c *Call) Run(l *launch.Launch) error {
 		if grows {
 			run = func() { c.runGrowing(l) }
 		}
+		c.claimStopWord()
 		before := len(c.own)
 		err := attempt(run)
 		if errors.Is(err, ErrNoMemory) {
-			c.evict()
+			if c.evict(); c.fault != nil {
+				return
+			}
 			err = attempt(run)
 		}
-		if must(err); len(c.own) > before {
-			if c.arrivals++; c.arrivals > maxBlocks {
-				c.evict()
-			}
-		}
+		must(err)
+		c.sweepIfDue(l.Bytes, len(c.own) > before)
 	})
-}
-
-// evict gives back all of the device's memory that the call holds.
-func (c *Call) evict() {
-	c.giveBack(c.own, whole)
-	c.drop(&c.own, func(m *mirror) bool { return !m.temporary })
-	for _, m := range c.own {
-		m.block.release()
-		m.block = nil
-	}
-	c.arrivals = 0
-	c.version++
 }
 
 // capacitiesOf returns the room for each of the kernel's locals.

@@ -93,15 +93,17 @@ func (s *stager) upload(m *mirror, part span) {
 		copy(to, m.bytes(from))
 		patches, first := m.patchesIn(from)
 		for i, p := range patches {
-			if p.set {
-				binary.NativeEndian.PutUint64(to[int(first-from.lo)+i*wordBytes:], p.value)
+			if word := to[int(first-from.lo)+i*wordBytes:]; p.set && binary.NativeEndian.Uint64(word) == p.host {
+				binary.NativeEndian.PutUint64(word, p.device)
+			} else {
+				patches[i] = patch{}
 			}
 		}
 	})
 }
 
 func (s *stager) download(m *mirror, part span) {
-	if m.start() == nil {
+	if m.isGarbage() {
 		return
 	}
 	s.engine.BytesOut.Add(int64(part.size()))

@@ -33,6 +33,10 @@ func (t table) holding(s span) *mirror {
 }
 
 func (t *table) insert(mirrors ...*mirror) {
+	if len(mirrors) == 1 {
+		*t = slices.Insert(*t, t.endingAfter(mirrors[0].lo), mirrors[0])
+		return
+	}
 	*t = append(*t, mirrors...)
 	slices.SortFunc(*t, func(a, b *mirror) int { return cmp.Compare(a.lo, b.lo) })
 }
@@ -61,17 +65,21 @@ type space struct {
 	own table
 }
 
+// holding returns the one mirror of s. There are two where another goroutine has since kept it, or widened a kept mirror over it.
 func (sp *space) holding(s span) *mirror {
-	if len(sp.kept.meeting(s)) > 0 {
+	switch {
+	case len(sp.kept.meeting(s)) == 0:
+		return sp.own.holding(s)
+	case len(sp.own.meeting(s)) == 0:
 		return sp.kept.holding(s)
 	}
-	return sp.own.holding(s)
+	return nil
 }
 
 func (sp *space) meeting(s span) table {
 	// The address of an array that became garbage may since have gone to another.
-	if isGarbage := func(m *mirror) bool { return m.start() == nil }; slices.ContainsFunc(sp.own.meeting(s), isGarbage) {
-		sp.drop(&sp.own, isGarbage)
+	if slices.ContainsFunc(sp.own.meeting(s), (*mirror).isGarbage) {
+		sp.drop(&sp.own, (*mirror).isGarbage)
 	}
 	if kept := sp.kept.meeting(s); len(kept) > 0 {
 		return slices.Concat(sp.own.meeting(s), kept)
@@ -87,7 +95,7 @@ func (sp *space) cover(needs []need) {
 		last := len(fresh) - 1
 		if sp.meeting(n.span); last < 0 || fresh[last].hi <= n.lo {
 			if m := sp.holding(n.span); m != nil {
-				if m.block == nil && (homeless == nil || homeless[len(homeless)-1] != m) {
+				if m.used = true; m.block == nil && (homeless == nil || homeless[len(homeless)-1] != m) {
 					homeless = append(homeless, m)
 				}
 				continue
@@ -95,7 +103,7 @@ func (sp *space) cover(needs []need) {
 			fresh, last = append(fresh, newMirror(n.objects[0], n.span, onHost)), last+1
 		}
 		m := fresh[last]
-		m.hi, m.anchors = max(m.hi, n.hi), append(m.anchors, n.objects...)
+		m.hi, m.anchors, m.used = max(m.hi, n.hi), append(m.anchors, n.objects...), true
 		for before := (span{}); before != m.span; {
 			before = m.span
 			for _, old := range sp.meeting(m.span) {
@@ -109,7 +117,7 @@ func (sp *space) cover(needs []need) {
 	if len(fresh)+len(homeless) == 0 {
 		return
 	}
-	sp.drop(&sp.own, func(m *mirror) bool { return m.start() == nil })
+	sp.drop(&sp.own, (*mirror).isGarbage)
 	sp.place(slices.Concat(fresh, homeless))
 	sp.adopt(fresh)
 }
@@ -179,9 +187,12 @@ func (sp *space) absorb(m, old *mirror) {
 	m.anchors, m.temporary = append(append(m.anchors, old.anchors...), old.start()), m.temporary || old.temporary
 	sp.transfer.flush()
 	for i, r := range old.runs {
-		part := old.spanOf(i)
-		if m.change(part, func(span, state) state { return r.state }); r.holder == onBoth || r.holder == onDevice {
-			must(sp.driver.Copy(m.address(part.lo), old.address(part.lo), part.size()))
-		}
+		// Where two old mirrors overlap, the one that has more on the device knows best.
+		m.change(old.spanOf(i), func(part span, st state) state {
+			if r.holder > st.holder && r.holder != allZero {
+				must(sp.driver.Copy(m.address(part.lo), old.address(part.lo), part.size()))
+			}
+			return state{max(st.holder, r.holder), st.keeps + r.keeps}
+		})
 	}
 }
