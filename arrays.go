@@ -3,7 +3,6 @@ package sinter
 import (
 	"fmt"
 	"math"
-	"slices"
 )
 
 // Make2 returns a zeroed n×m array whose rows lie one after another in memory.
@@ -55,14 +54,15 @@ func View5[T any](flat []T, n, m, p, q, r int) [][][][][]T {
 	return View2(View4(flat, volume(n, m), p, q, r), n, m)
 }
 
+// volume keeps to what compiles inside a par loop, so that a team can make its scratchpad with Make2.
 func volume(sizes ...int) int {
-	if slices.Min(sizes) < 0 {
-		panic(fmt.Sprintf("sinter: negative array size in %v", slices.Clone(sizes)))
-	}
 	total := 1
 	for _, n := range sizes {
+		if n < 0 {
+			panic(fmt.Sprintf("sinter: negative array size %d", n))
+		}
 		if n != 0 && total > math.MaxInt/n {
-			panic(fmt.Sprintf("sinter: array size %v is too large", slices.Clone(sizes)))
+			panic("sinter: the array size is too large")
 		}
 		total *= n
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/sinter-go/sinter"
 	"github.com/sinter-go/sinter/par"
 )
 
@@ -378,6 +379,35 @@ func teamThatFails(a [][]float64, from [][]int, rounds []int) {
 			for j := range par.N(len(row)) {
 				row[j] += sum
 			}
+		}
+	}
+}
+
+// nestedScratch makes its scratchpad as nested slices, in each way that people do.
+//
+//sinter:compile
+func nestedScratch(a [][]float64, width int) {
+	for t := range par.N(len(a)) {
+		made, cube := make([][]float64, 3), sinter.Make3[float64](2, 3, width)
+		for i := range made {
+			made[i] = make([]float64, width)
+			for j := range par.N(width) {
+				made[i][j] = a[t][j] + float64(i)
+			}
+		}
+		var flat [6]float64
+		var cut [2][]float64
+		for i := 0; i < len(cut); i++ {
+			cut[i] = flat[3*i : 3*i+3]
+		}
+		for i := range par.N(len(made)) {
+			for j := range par.N(width) {
+				cube[t%2][i][j] += made[2-i][width-1-j]
+			}
+			cut[t%2][i] = float64(i)
+		}
+		for j := range par.N(width) {
+			a[t][j] = cube[0][j%3][j] + 2*cube[1][(j+1)%3][j] + flat[j%6]
 		}
 	}
 }

@@ -69,6 +69,7 @@ func TestTeamsWithScratchOfAnySize(t *testing.T) {
 			Args: func(s *oracle.Source) []any { return []any{floats(s), floats(s), width} }}
 	}
 	checkTeams(t,
+		oracle.Case{Plain: nestedScratch, Twin: nestedScratchOn, Args: func(s *oracle.Source) []any { return []any{grid(s), s.M} }},
 		mirrored("empty", 0, 2), mirrored("small", 45), mirrored("above 48 KB", 7000, 2), mirrored("above any scratchpad", 70_000, 2),
 		oracle.Case{Plain: rotatedRows, Twin: rotatedRowsOn, Label: "ragged", Args: raggedGrid},
 		oracle.Case{Plain: rotatedRows, Twin: rotatedRowsOn, Label: "one long row", Sizes: []int{5}, Args: func(s *oracle.Source) []any {

@@ -121,7 +121,7 @@ func (c *Call) Prepare(k *Kernel) *Launch {
 // Run starts the prepared launch. It returns false, having done nothing, if the arrays overlap.
 func (c *Call) Run() bool {
 	l := &c.runner.Launch
-	if c.device.Unfused && l.Kernel.Fused || c.runner.Overlaps() {
+	if c.device.Unfused && l.Kernel.Fused || l.Kernel.Optional && !c.gpu.Holds(l) || c.runner.Overlaps() {
 		return false
 	}
 	c.device.Launches.Add(1)

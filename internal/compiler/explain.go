@@ -48,8 +48,11 @@ func count(n int, one, many string) string {
 func launchesIn(block ir.Block) int {
 	n := 0
 	for _, s := range block {
-		if _, ok := s.(*ir.Launch); ok {
+		if launch, ok := s.(*ir.Launch); ok && !launch.Optional {
 			n++
+			continue
+		} else if ok {
+			n += launchesIn(launch.Fallback)
 			continue
 		}
 		for _, nested := range s.Blocks() {
@@ -64,7 +67,13 @@ func (e *explainer) block(depth int, block ir.Block) {
 		inner := depth
 		switch s := s.(type) {
 		case *ir.Launch:
-			e.launch(depth, s)
+			if !s.Optional {
+				e.launch(depth, s)
+				continue
+			}
+			if e.block(depth, s.Fallback); s.HostOnly == "" {
+				e.line(depth, "%s: runs as one launch instead when its arrays are on a GPU", e.report.Place(s.Loop().Pos()))
+			}
 			continue
 		case *ir.Loop:
 			at := e.report.Place(s.Pos())

@@ -51,6 +51,8 @@ type Step struct {
 	Of    *ir.Type
 	Field int
 	Index Poly
+	// An element of a sub-slice is one of the Length from Start. Otherwise Length is nil.
+	Start, Length Poly
 	// Extent is the number of elements in the array, and Resliced is set if that is a capacity.
 	Extent   *ir.Value
 	Resliced bool

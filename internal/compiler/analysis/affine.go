@@ -21,8 +21,50 @@ type affine struct {
 	inner       []stride
 }
 
+// A reading is a way to see an index as an affine form. Each is sound, and they prove different things.
+type reading uint8
+
+const (
+	// asWindow takes an index into a sub-slice to be anywhere in it, which its check ensures.
+	asWindow reading = iota
+	// asTiles counts an inner loop from a start that moves with the outer one.
+	asTiles
+	// asRanges takes an inner loop over the whole of its range, as a triangle's rows are.
+	asRanges
+)
+
+var readings = []reading{asWindow, asTiles, asRanges}
+
+func (n *Nest) read(s Step, loops []*ir.Loop, r reading) (affine, bool) {
+	if r != asWindow {
+		return n.affineIn(s.Index, loops, r)
+	}
+	form, ok := n.affineIn(s.Start, loops, asTiles)
+	form.inner = append(form.inner, stride{Constant(1), interval{nil, s.Length.Minus(Constant(1))}})
+	return form, ok && s.Length != nil && !s.Length.Any(n.ScopeOf(loops[0]).Varies)
+}
+
+// least returns a lower bound of p in which the indices of the nest's loops are replaced, as far as they can be.
+func (n *Nest) least(p Poly) Poly {
+	for _, t := range p {
+		if len(t.factors) != 1 {
+			continue
+		}
+		loop, _ := n.Defs[t.factors[0]].(*ir.Loop)
+		if loop == nil || loop.Hi == nil || loop.Step < 0 || loop.Inclusive {
+			continue
+		}
+		end := PolyOf(n.b, loop.Lo)
+		if t.coef < 0 {
+			end = PolyOf(n.b, loop.Hi).Minus(Constant(1))
+		}
+		return n.least(p.Plus(Constant(t.coef).times(end.Minus(atom(loop.Index)))))
+	}
+	return p
+}
+
 // affineIn writes p, which is used inside loops, in terms of the first of them.
-func (n *Nest) affineIn(p Poly, loops []*ir.Loop) (form affine, ok bool) {
+func (n *Nest) affineIn(p Poly, loops []*ir.Loop, r reading) (form affine, ok bool) {
 	scope := n.ScopeOf(loops[0])
 	for depth := len(loops) - 1; depth > 0; depth-- {
 		coef, rest, ok := p.Split(loops[depth].Index)
@@ -34,7 +76,7 @@ func (n *Nest) affineIn(p Poly, loops []*ir.Loop) (form affine, ok bool) {
 		}
 		// A start that moves with the outer loop, as in a tile, becomes part of the outer stride.
 		var origin Poly
-		if start := PolyOf(n.b, loops[depth].Lo); start.Any(scope.Varies) {
+		if start := PolyOf(n.b, loops[depth].Lo); r == asTiles && start.Any(scope.Varies) {
 			origin = start
 			p = p.Plus(coef.times(origin))
 		}
@@ -103,7 +145,7 @@ func (n *Nest) extreme(p Poly, loops []*ir.Loop, greatest bool) (Poly, bool) {
 
 // bounds returns the least and greatest value of p over all iterations of loops, whatever the signs of its strides.
 func (n *Nest) bounds(p Poly, loops []*ir.Loop) (interval, bool) {
-	form, ok := n.affineIn(p, loops)
+	form, ok := n.affineIn(p, loops, asTiles)
 	own, _ := n.indexInterval(loops[:1], nil)
 	total := interval{form.offset, form.offset}
 	for _, s := range append(form.inner, stride{form.own, own}) {

@@ -32,7 +32,7 @@ func mayCoincide(p, q *ir.Value) bool {
 	case p == q:
 		return true
 	case !known(p) || !known(q):
-		return !inHeader(p) && !inHeader(q)
+		return !InHeader(p) && !InHeader(q)
 	case p.Op != q.Op || p.Mem != q.Mem || isObject(p):
 		return false
 	case p.Op == ir.OpField:
@@ -42,8 +42,8 @@ func mayCoincide(p, q *ir.Value) bool {
 	return p.Args[0] != q.Args[0] || i == j || !i.IsConst() || !j.IsConst()
 }
 
-// inHeader reports whether p is a word of a slice, string or interface, which no Go pointer can name.
-func inHeader(p *ir.Value) bool {
+// InHeader reports whether p is a word of a slice, string or interface, which no Go pointer can name.
+func InHeader(p *ir.Value) bool {
 	return p.Op == ir.OpField && (p.Mem == ir.SliceHeader || p.Mem == ir.StringHeader || p.Mem == ir.Interface)
 }
 

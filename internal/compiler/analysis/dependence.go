@@ -29,8 +29,11 @@ func (n *Nest) Independent(a, b *Access, loop *ir.Loop) *ir.Value {
 			return n.b.Bool(true)
 		}
 		if p.Kind == Element && !a.Blurred && !b.Blurred {
-			if cond := n.indicesIndependent(p.Index, q.Index, a.from(loop), b.from(loop)); !n.Varies(cond) {
-				best = n.b.Or(best, cond)
+			for _, reading := range readings {
+				if cond := n.indicesIndependent(p, q, a.from(loop), b.from(loop), reading); !n.Varies(cond) && !cond.IsFalse() {
+					best = n.b.Or(best, cond)
+					break
+				}
 			}
 		}
 	}
@@ -62,9 +65,9 @@ func (a *Access) Common(b *Access) []*ir.Loop {
 // from returns the loops around a, from loop inwards.
 func (a *Access) from(loop *ir.Loop) []*ir.Loop { return a.Loops[slices.Index(a.Loops, loop):] }
 
-func (n *Nest) indicesIndependent(p, q Poly, aroundP, aroundQ []*ir.Loop) *ir.Value {
-	f, okP := n.affineIn(p, aroundP)
-	g, okQ := n.affineIn(q, aroundQ)
+func (n *Nest) indicesIndependent(p, q Step, aroundP, aroundQ []*ir.Loop, r reading) *ir.Value {
+	f, okP := n.read(p, aroundP, r)
+	g, okQ := n.read(q, aroundQ, r)
 	if !okP || !okQ {
 		return n.b.Bool(false)
 	}
@@ -74,8 +77,8 @@ func (n *Nest) indicesIndependent(p, q Poly, aroundP, aroundQ []*ir.Loop) *ir.Va
 		}
 	}
 	// Otherwise they may lie in different parts of the array, as planes stored one after another do.
-	x, okP := n.bounds(p, aroundP)
-	y, okQ := n.bounds(q, aroundQ)
+	x, okP := n.bounds(p.Index, aroundP)
+	y, okQ := n.bounds(q.Index, aroundQ)
 	for _, gap := range []Poly{y.lo.Minus(x.hi), x.lo.Minus(y.hi)} {
 		if _, negative := gap.signs(); okP && okQ && !negative {
 			if cond := n.positive(gap); !cond.IsFalse() {
@@ -140,6 +143,7 @@ func (s stride) upward() stride {
 
 // positive returns p > 0, or false where that could hold only for negative or trivial sizes.
 func (n *Nest) positive(p Poly) *ir.Value {
+	p = n.least(p)
 	if grows, shrinks := p.signs(); shrinks && !grows {
 		return n.b.Bool(false)
 	}

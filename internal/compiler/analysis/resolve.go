@@ -77,6 +77,9 @@ func (r *resolver) resolveStep(p *ir.Value) []Path {
 	for _, path := range paths {
 		if path.Base != nil {
 			last := &path.Steps[len(path.Steps)-1]
+			if last.Resliced && p.Op == ir.OpIndex && p.Mem == last.Of {
+				last.Start, last.Length = last.Index, PolyOf(r.b, p.Args[2])
+			}
 			last.Index = last.Index.Plus(PolyOf(r.b, p.Args[1]))
 			last.Resliced = last.Resliced || p.Op == ir.OpSlice
 		}

@@ -26,7 +26,10 @@ func (l *lowerer) hostAppend(e *ast.CallExpr) []ref {
 	code.text(")")
 	a := l.arrayOf(pos, args[0])
 	fits := l.Binary(ir.OpLe, added, l.Sub(a.cap, a.len))
+	// Elements are copied, and what they point to is left alone.
+	open := code.open
 	code.touch(a.elem, a.base, l.Select(fits, l.Int(0), a.len))
 	code.touch(a.elem, l.Slice(l.layout(a.elem), a.base, a.len, a.cap), l.Select(fits, added, l.Int(0)))
+	code.open = open
 	return code.define(l.typeOf(e))
 }

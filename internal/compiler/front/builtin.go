@@ -12,12 +12,8 @@ import (
 	"github.com/sinter-go/sinter/internal/compiler/ir"
 )
 
-const (
-	// maxAllocation is the size in bytes beyond which Go's make panics.
-	maxAllocation = 1 << 48
-	// maxPanicValues is the most values that a kernel can hand to a panic's message.
-	maxPanicValues = 8
-)
+// maxPanicValues is the most values that a kernel can hand to a panic's message.
+const maxPanicValues = 8
 
 func (l *lowerer) builtin(e *ast.CallExpr) []ref {
 	pos, name := e.Pos(), typeutil.Callee(l.info, e).Name()
@@ -81,7 +77,7 @@ func (l *lowerer) length(pos token.Pos, r ref, capacity bool) *ir.Value {
 }
 
 func (l *lowerer) makeSlice(e *ast.CallExpr, t types.Type) ref {
-	limit := l.Float(ir.Float64, maxAllocation/float64(l.layout(elem(t)).Size))
+	limit := l.Float(ir.Float64, ir.MaxAllocation/float64(l.layout(elem(t)).Size))
 	size := func(arg ast.Expr, least *ir.Value, what string) *ir.Value {
 		n := l.Convert(ir.Int, l.scalar(arg))
 		fits := l.Binary(ir.OpLe, l.Convert(ir.Float64, n), limit)

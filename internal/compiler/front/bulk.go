@@ -59,6 +59,7 @@ func (l *lowerer) copySlice(e *ast.CallExpr) *ir.Value {
 // goCopy calls Go's own copy. Being rare, it does not keep a helper from being inlined.
 func (l *lowerer) goCopy(pos token.Pos, dst, src array) {
 	code := &hostCode{l: l, stmt: &ir.Go{Pos: l.userPos(pos)}}
+	code.stmt.StandsIn = true
 	// The elements' own type may be private to another package.
 	t := types.NewSlice(l.mirror(l.layout(dst.elem)))
 	code.text("copy(")

@@ -177,7 +177,7 @@ func (l *lowerer) check(pos token.Pos, cond *ir.Value, format string, values ...
 
 // userPos moves a position inside a library, Sinter's included, out to the user's call.
 func (l *lowerer) userPos(pos token.Pos) token.Pos {
-	for f := l.frame; f.caller != nil && (f.fn.pkg.Module == nil || f.fn.pkg.PkgPath == ir.ParPath); f = f.caller {
+	for f := l.frame; f.caller != nil && (f.fn.pkg.Module == nil || f.fn.pkg.PkgPath == ir.ParPath || f.fn.pkg.PkgPath == ir.ModulePath); f = f.caller {
 		pos = f.call
 	}
 	return pos

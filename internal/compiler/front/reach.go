@@ -44,7 +44,7 @@ func (c *hostCode) calls(f *callee, args []ref) {
 		c.open = true
 		return
 	}
-	if onlyMakesRows(f.fn) {
+	if onlyMakesRows(f.fn) || f.fn.FullName() == "(context.Context).Err" {
 		c.extent = headerOnly
 		return
 	}

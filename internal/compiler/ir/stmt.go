@@ -73,6 +73,9 @@ type Store struct {
 	Pos         token.Pos
 }
 
+// MaxAllocation is the size in bytes beyond which Go's make panics.
+const MaxAllocation = 1 << 48
+
 // Alloc makes Count zeroed elements, or one variable if Count is nil.
 type Alloc struct {
 	leaf
@@ -213,7 +216,9 @@ type Go struct {
 	Touches   []Region
 	// Deferred is set for a defer statement, and Silent for one that has no effect.
 	Deferred, Silent bool
-	Pos              token.Pos
+	// StandsIn is set if it does what the other side of its If does, for arrays that overlap.
+	StandsIn bool
+	Pos      token.Pos
 }
 
 // A Region is Count elements at Base, which may be nil.
@@ -238,7 +243,9 @@ type Launch struct {
 	Body, Fallback Block
 	// Serial is set when Fallback runs on the host in plain Go's order.
 	Serial bool
-	Views  []View
+	// Optional is set if Fallback is the host code as it was written, and Body only saves a GPU some transfers.
+	Optional bool
+	Views    []View
 	// Cost estimates the operations at one point of the box, as a float64.
 	Cost      *Value
 	Irregular bool

@@ -21,7 +21,7 @@ func bind(u *unit) {
 func (u *unit) bindLaunch(launch *ir.Launch, hopeful bool) {
 	nest := analysis.NestOf(u.Builder, launch.Loop())
 	if apart := u.updatesApart(nest); hopeful && !apart.IsTrue() {
-		cautious := &ir.Launch{Guard: launch.Guard, Body: ir.Block{u.cloneLoop(launch.Loop())}, Fallback: launch.Fallback, Serial: launch.Serial}
+		cautious := &ir.Launch{Guard: launch.Guard, Body: ir.Block{u.cloneLoop(launch.Loop())}, Fallback: launch.Fallback, Serial: launch.Serial, Optional: launch.Optional}
 		u.bindLaunch(cautious, false)
 		launch.Guard, launch.Fallback, launch.Serial = u.All(launch.Guard, apart), ir.Block{cautious}, false
 	}

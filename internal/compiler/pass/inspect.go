@@ -26,7 +26,7 @@ func (u *unit) inspectBlock(block ir.Block) ir.Block {
 		if loop, ok := s.(*ir.Loop); ok {
 			in := inspector{unit: u, scope: ir.ScopeOf(loop), effects: analysis.EffectsOf(loop), ranges: map[[2]*ir.Value]indexRange{}}
 			for launch := range ir.Find[*ir.Launch](loop) {
-				if !launch.Serial {
+				if !launch.Serial && !launch.Optional {
 					in.launch(launch)
 				}
 			}

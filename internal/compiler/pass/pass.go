@@ -36,6 +36,7 @@ var passes = []struct {
 	{"fuse inner loops", fuseInnerLoops}, // needs those shared loads
 	{"contract", contract},               // temporaries now live within one iteration
 	{"tidy", tidy},                       // and become values
+	{"offload", offload},                 // makes launches of what is left on the host
 	{"infer", inferParallelLoops},        // before views, which must allow for the loops it finds
 	{"inspect", inspectIndices},          // adds launches, so before they are bound
 	{"bind", bind},                       // views, axes and atomics, from the final accesses
@@ -79,6 +80,7 @@ func tidy(u *unit) {
 		forward(u)
 		removeDeadCode(u)
 		boundLoops(u)
+		dissolveRowTables(u)
 		hoistInvariants(u)
 		if !u.changed {
 			unroll(u)

@@ -12,8 +12,8 @@ import (
 // plain in the source, so it is covered by the user's promise and is no reason to run serially.
 func (u *unit) absorbRows(launch *ir.Launch, nest *analysis.Nest) {
 	for loop := range ir.Find[*ir.Loop](nest.Loop) {
-		if len(loop.Sources) > 1 {
-			// Fusion has relied on distinct views being apart.
+		if len(loop.Sources) > 1 || launch.Optional {
+			// Fusion has relied on distinct views being apart, and a plain loop promises nothing.
 			return
 		}
 	}

@@ -1,6 +1,7 @@
 package pass
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/sinter-go/sinter/internal/compiler/analysis"
@@ -135,8 +136,14 @@ func (u *unit) settleUpdates(launch *ir.Launch, nest *analysis.Nest, hopeful boo
 		}
 		owned := u.ownership(nest, s, isParallel)
 		exclusive[s] = owned.IsTrue() || hopeful && !owned.IsFalse()
-		if !exclusive[s] && isAlsoRead(nest, s) {
-			launch.Ordered = "the array updated at " + u.report.Place(positionOf(s)) + " is also read, and iterations may share its elements"
+		if read := u.ownRead(nest, s); !exclusive[s] && read != nil {
+			// If what was read matters, the promise says that no other iteration has the element.
+			// With indices from the data, that promise is too often broken.
+			if isComputed(nest, read.Addr) {
+				exclusive[s] = isStoredBeside(nest.Loop, s, read.Result)
+			} else {
+				launch.Ordered = "the element updated at " + u.report.Place(positionOf(s)) + " is also read, and iterations may share it"
+			}
 		}
 		if exclusive[s] || u.ownership(nest, s, isAxis).IsTrue() {
 			continue
@@ -167,13 +174,46 @@ func (u *unit) settleUpdates(launch *ir.Launch, nest *analysis.Nest, hopeful boo
 	})
 }
 
-// isAlsoRead reports whether the loop may read an element that update is accumulating into, as a counting sort does.
-func isAlsoRead(nest *analysis.Nest, update ir.Stmt) bool {
-	return slices.ContainsFunc(nest.Of(update), func(write *analysis.Access) bool {
-		return slices.ContainsFunc(nest.Accesses, func(read *analysis.Access) bool {
-			return !read.Write && read.Base == write.Base && slices.ContainsFunc(write.Common(read), func(loop *ir.Loop) bool {
-				return loop.Parallel && nest.Independent(write, read, loop).IsFalse()
-			})
+// ownRead returns the load by which an iteration also reads the element that it updates, as a butterfly or a counting sort does, or nil.
+func (u *unit) ownRead(nest *analysis.Nest, update ir.Stmt) *ir.Load {
+	// An index may have been loaded twice, with a store between that could have changed it.
+	reloads, first := ir.Substitution{}, map[*ir.Value]*ir.Value{}
+	for load := range ir.Find[*ir.Load](nest.Loop) {
+		addr := u.Substitute(load.Addr, reloads)
+		first[addr] = cmp.Or(first[addr], load.Result)
+		reloads[load.Result] = first[addr]
+	}
+	for _, write := range nest.Of(update) {
+		for _, read := range nest.Accesses {
+			// A read outside an inner loop comes before or after all of its updates.
+			load, ok := read.Stmt.(*ir.Load)
+			if ok && u.Substitute(read.Addr, reloads) == u.Substitute(write.Addr, reloads) && !slices.ContainsFunc(write.Loops[len(write.Common(read)):], isParallel) {
+				return load
+			}
+		}
+	}
+	return nil
+}
+
+// isStoredBeside reports whether arithmetic on v is stored whenever update runs.
+func isStoredBeside(loop *ir.Loop, update ir.Stmt, v *ir.Value) bool {
+	stores := func(s ir.Stmt) bool {
+		store, ok := s.(*ir.Store)
+		return ok && store.Value.Uses(v) && !store.Value.Contains(func(part *ir.Value) bool { return part.Op == ir.OpSelect && part.Uses(v) })
+	}
+	return ir.Any(func(s ir.Stmt) bool {
+		return slices.ContainsFunc(s.Blocks(), func(block *ir.Block) bool {
+			return slices.Contains(*block, update) && len(ir.Exits(*block...)) == 0 && slices.ContainsFunc(*block, stores)
 		})
-	})
+	}, loop)
+}
+
+// isComputed reports whether the indices in addr come from arithmetic on loop indices alone.
+func isComputed(nest *analysis.Nest, addr *ir.Value) bool {
+	for ; addr.Op.IsAddress(); addr = addr.Args[0] {
+		if addr.Op != ir.OpField && addr.Args[1].Contains(func(v *ir.Value) bool { _, loaded := nest.Defs[v].(*ir.Load); return loaded }) {
+			return false
+		}
+	}
+	return true
 }

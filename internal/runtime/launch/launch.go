@@ -67,6 +67,8 @@ type Kernel struct {
 	Fused bool
 	// Untraced is set when the kernel may reach memory that no view describes.
 	Untraced bool
+	// Optional is set for host code that is worth a launch only if its data is on a GPU. It has no other form.
+	Optional bool
 	// GPU is nil if the kernel runs on the host whatever the device.
 	GPU *GPUKernel
 	// Go is the portable form.

@@ -1,6 +1,7 @@
 package gocode
 
 import (
+	"github.com/sinter-go/sinter/internal/compiler/analysis"
 	"github.com/sinter-go/sinter/internal/compiler/emit"
 	"github.com/sinter-go/sinter/internal/compiler/ir"
 )
@@ -40,8 +41,7 @@ func (p *printer) fetchFor(s ir.Stmt) {
 
 // mayBeWrittenOnDevice relies on a kernel that stores a pointer running on the host.
 func mayBeWrittenOnDevice(s *ir.Load) bool {
-	return s.Result.Type != ir.Pointer && s.Addr.Root().Op != ir.OpText &&
-		(s.Addr.Op != ir.OpField || s.Addr.Mem != ir.SliceHeader && s.Addr.Mem != ir.StringHeader)
+	return s.Result.Type != ir.Pointer && s.Addr.Root().Op != ir.OpText && !analysis.InHeader(s.Addr)
 }
 
 // announce tells the runtime that a new array holds only zeros.

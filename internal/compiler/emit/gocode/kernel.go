@@ -12,9 +12,14 @@ import (
 // describe returns the name of the variable that describes k. Kernels that come out the same share one.
 func (f *File) describe(k *emit.Kernel, gpu *ccode.GPUKernel) string {
 	l := k.Launch
-	fields := fmt.Sprintf("Rank: %d, Scalars: %d, Deferred: %d, Results: %d,\nIrregular: %t, Ordered: %t, Fused: %t, Untraced: %t,\nViews: []%s{\n%s},\nGo: %s,\n",
+	fields := fmt.Sprintf("Rank: %d, Scalars: %d, Deferred: %d, Results: %d,\nIrregular: %t, Ordered: %t, Fused: %t, Untraced: %t,\nViews: []%s{\n%s},\n",
 		len(l.Axes()), k.Slots, k.Deferred, k.Words, l.Irregular, l.Ordered != "", len(k.Loop.Sources) > 1, l.Untraced,
-		f.rt("ViewShape"), f.viewShapes(k), f.kernelFunction(k))
+		f.rt("ViewShape"), f.viewShapes(k))
+	if l.Optional {
+		fields += "Optional: true,\n"
+	} else {
+		fields += "Go: " + f.kernelFunction(k) + ",\n"
+	}
 	if gpu != nil {
 		fields += "GPU: " + f.gpuKernel(gpu) + ",\n"
 	}
@@ -27,7 +32,7 @@ func (f *File) describe(k *emit.Kernel, gpu *ccode.GPUKernel) string {
 		key += fmt.Sprint(loop.Parallel)
 	}
 	if f.kernels[key] == "" {
-		if k.Launch.Portable == "" {
+		if l.Portable == "" && !l.Optional {
 			f.Native = append(f.Native, k)
 			fields += fmt.Sprintf("Native: %d,\n", len(f.Native))
 		}

@@ -9,8 +9,15 @@ import (
 )
 
 func (p *printer) launch(s *ir.Launch) {
+	if s.Optional && s.HostOnly != "" {
+		p.block(s.Fallback)
+		return
+	}
 	k := emit.KernelOf(p.Builder, p.fn, s)
 	ran, guard := p.NewName(), p.value(s.Guard)
+	if s.Optional {
+		guard += " && _call.OnGPU()"
+	}
 	p.Line("%s := %s", ran, guard)
 	p.Braces("if "+ran, func() {
 		for i, stmt := range s.Body {

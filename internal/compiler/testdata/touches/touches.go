@@ -127,7 +127,7 @@ func postponed(x []float64, small []int8) (text string) {
 //sinter:compile
 func open(x []float64, rows [][]float64, a *matrix, w io.Writer, err error, c chan int, f func(), wg *sync.WaitGroup, p *int32) {
 	fmt.Println(rows)                                   // touches: anything
-	_ = append(rows, x)                                 // touches: anything
+	_ = append(rows, x)                                 // touches: some slice | some slice
 	fmt.Println(a)                                      // touches: anything
 	fmt.Fprintln(w)                                     // touches: anything
 	wrapped := fmt.Errorf("%w", err)                    // touches: anything
