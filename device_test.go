@@ -3,6 +3,7 @@ package sinter_test
 import (
 	"context"
 	"errors"
+	"path/filepath"
 	"runtime"
 	"strings"
 	"sync"
@@ -14,7 +15,7 @@ import (
 )
 
 func clearSettings(t *testing.T) {
-	for _, name := range []string{"SINTER_DEVICE", "SINTER_ISA", "SINTER_GRAIN", "SINTER_CACHE"} {
+	for _, name := range []string{"SINTER_DEVICE", "SINTER_ISA", "SINTER_GRAIN", "SINTER_CACHE", "SINTER_FUSION"} {
 		t.Setenv(name, "")
 	}
 }
@@ -53,6 +54,10 @@ func launchOn(dev *sinter.Device) (err error) {
 
 func TestOpenChoosesByNameThenEnvironment(t *testing.T) {
 	clearSettings(t)
+	// This hides any GPU from auto.
+	for _, variable := range []string{"SINTER_CUDA_LIBRARY", "SINTER_OPENCL_LIBRARY"} {
+		t.Setenv(variable, filepath.Join(t.TempDir(), "absent.so"))
+	}
 	for _, c := range []struct{ name, variable, want string }{
 		{"cpu", "", "cpu"}, {"go", "", "go"}, {"auto", "", "cpu"}, {"", "", "cpu"},
 		{"", "go", "go"}, {"", "auto", "cpu"}, {"cpu", "go", "cpu"}, {"go", "abacus", "go"},
@@ -70,6 +75,10 @@ func TestOpenExplainsFailures(t *testing.T) {
 		{"cpu:1", "", "no such device"},
 		{"cuda:99", "", "CUDA"},
 		{"opencl:99", "", "OpenCL"},
+		{"cuda:", "", `"" is not a device's number; write cuda or cuda:0`},
+		{"opencl:-1", "", `"-1" is not a device's number; write opencl or opencl:0`},
+		{"CUDA", "", "no such device; use cpu, go, cuda"},
+		{"auto", "SINTER_FUSION=no", "SINTER_FUSION=no is neither on nor off"},
 		{"", "SINTER_DEVICE=abacus", `"abacus" (from SINTER_DEVICE)`},
 		{"cpu", "SINTER_ISA=mmx", "SINTER_ISA=mmx is not an instruction set; use one of baseline"},
 		{"cpu", "SINTER_GRAIN=0", "SINTER_GRAIN=0 is not a positive whole number"},

@@ -11,6 +11,9 @@ import (
 // Kept is a set of arrays that stay on a device across calls. Between calls, the host must Pull before it
 // reads them and Push after it writes them. The processor's devices work on arrays in place, so
 // there is nothing to move; code that uses Kept is right on any device.
+//
+// When any call on the device runs Go code that the compiler cannot see into, such as a callback, all kept arrays
+// are pulled for it. Where that may happen between the host's writes and its Push, Pull before writing.
 type Kept struct {
 	device *Device
 	// arrays is nil on the processor.

@@ -13,6 +13,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"github.com/sinter-go/sinter/internal/runtime/cudatest"
+	"github.com/sinter-go/sinter/internal/runtime/testenv"
 	// The scripts build against the runtime, so a change to it must invalidate cached results.
 	_ "github.com/sinter-go/sinter/rt"
 )
@@ -29,19 +31,31 @@ func TestScripts(t *testing.T) {
 		t.Skip("the scripts build programs")
 	}
 	files, settings := userModule(t), goSettings(t)
+	testDriver, errDriver := cudatest.Environment()
+	if errors.Is(errDriver, cudatest.ErrMissing) {
+		t.Run("cuda", func(t *testing.T) { testenv.Missing(t, errDriver.Error()) })
+	} else if errDriver != nil {
+		t.Fatal(errDriver)
+	}
+	conditions := map[string]bool{"cgo": settings["CGO_ENABLED"] == "1", "cuda": errDriver == nil}
 	testscript.Run(t, testscript.Params{
 		Dir:                 "testdata",
 		RequireExplicitExec: true,
 		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "replace": replace},
 		Condition: func(name string) (bool, error) {
-			if name != "cgo" {
+			holds, known := conditions[name]
+			if !known {
 				return false, fmt.Errorf("unknown condition %q", name)
 			}
-			return settings["CGO_ENABLED"] == "1", nil
+			return holds, nil
 		},
 		Setup: func(env *testscript.Env) error {
 			for name, value := range settings {
 				env.Setenv(name, value)
+			}
+			// A script that wants the CUDA test driver takes the prefix off.
+			for _, setting := range testDriver {
+				env.Vars = append(env.Vars, "TEST_"+setting)
 			}
 			env.Setenv("GOWORK", "off")
 			// Compiling C is slow, so only the script about it turns cgo on.

@@ -24,7 +24,8 @@ type fakeDriver struct {
 	done      int
 	fences    [Fences]int
 	impatient *rand.Rand
-	transfers int
+
+	transfers, compilations int
 
 	// kernels holds what each source does. Its binary is the source itself.
 	kernels map[string]func(d *fakeDriver, words []uint64)
@@ -136,6 +137,7 @@ func (d *fakeDriver) Zero(at Address, size uint64) error {
 }
 
 func (d *fakeDriver) Compile(program string) (Kernel, []byte, error) {
+	d.compilations++
 	binary := []byte(program[strings.LastIndex(program, "\n")+1:])
 	k, err := d.Load(binary)
 	return k, binary, err
