@@ -269,6 +269,9 @@ func (a *actor) stepInCall() {
 		a.borrow()
 	case 9:
 		a.end()
+	case 10, 11:
+		// The next launch sweeps.
+		c.growth.made += 2 * leastSweptBytes
 	}
 }
 
