@@ -176,7 +176,7 @@ func (c *Call) raise(site int, values []uint64) {
 
 func (c *Call) describe(site int, values []uint64) *sinter.PanicError {
 	if site == launch.SiteOutOfMemory {
-		return panicError("out of memory for an array made inside a par loop")
+		site = int(values[2])
 	}
 	s := c.module.Sites[site-1]
 	return &sinter.PanicError{File: s.File, Line: s.Line, Message: s.Message(values)}

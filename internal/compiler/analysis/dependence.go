@@ -20,6 +20,13 @@ func (n *Nest) Independent(a, b *Access, loop *ir.Loop) *ir.Value {
 		return n.b.Bool(true)
 	}
 	best := n.b.Bool(false)
+	if p, q := a.Addr, b.Addr; (a.Blurred || b.Blurred) && p.Op == ir.OpIndex && q.Op == ir.OpIndex && p.Args[0] == q.Args[0] && !n.ScopeOf(loop).Varies(p.Args[0]) {
+		// Whichever array a variable holds, it is one array throughout the loop.
+		own := func(addr *ir.Value) Step { return Step{Index: PolyOf(n.b, addr.Args[1])} }
+		if cond := n.indicesIndependent(own(p), own(q), a.from(loop), b.from(loop), asTiles); cond.IsTrue() {
+			return cond
+		}
+	}
 	for k := range min(len(a.Steps), len(b.Steps)) {
 		p, q := a.Steps[k], b.Steps[k]
 		if p.Kind != q.Kind || p.Of != q.Of {

@@ -130,6 +130,7 @@ func plainContests(block ir.Block) ir.Block {
 func (u *unit) settleUpdates(launch *ir.Launch, nest *analysis.Nest, hopeful bool) {
 	isAxis := func(loop *ir.Loop) bool { return loop.Axis > 0 }
 	exclusive := map[ir.Stmt]bool{}
+	var inOrder []*ir.Loop
 	for s := range ir.Walk(nest.Loop) {
 		if !isMemoryUpdate(s) {
 			continue
@@ -139,9 +140,12 @@ func (u *unit) settleUpdates(launch *ir.Launch, nest *analysis.Nest, hopeful boo
 		if read := u.ownRead(nest, s); !exclusive[s] && read != nil {
 			// If what was read matters, the promise says that no other iteration has the element.
 			// With indices from the data, that promise is too often broken.
-			if isComputed(nest, read.Addr) {
+			switch {
+			case isComputed(nest, read.Addr):
 				exclusive[s] = isStoredBeside(nest.Loop, s, read.Result)
-			} else {
+			case u.ownership(nest, s, isAxis).IsTrue():
+				inOrder = append(inOrder, nest.Of(s)[0].Loops...)
+			default:
 				launch.Ordered = "the element updated at " + u.report.Place(positionOf(s)) + " is also read, and iterations may share it"
 			}
 		}
@@ -156,7 +160,7 @@ func (u *unit) settleUpdates(launch *ir.Launch, nest *analysis.Nest, hopeful boo
 	}
 	for loop := range ir.Find[*ir.Loop](nest.Loop) {
 		// Lanes would reorder what an ordered kernel must not.
-		loop.Parallel = loop.Parallel && (launch.Ordered == "" || loop == nest.Loop)
+		loop.Parallel = loop.Parallel && (launch.Ordered == "" || loop == nest.Loop) && (isAxis(loop) || !slices.Contains(inOrder, loop))
 	}
 	nest.Loop.Body = ir.Rewrite(nest.Loop.Body, func(s ir.Stmt) ir.Block {
 		update, ok := s.(*ir.Update)

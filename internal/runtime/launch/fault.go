@@ -11,7 +11,7 @@ const MaxFaultValues = 8
 // Sites that no module lists.
 const (
 	SiteStopped     = -1 // the kernel saw Task.Stop
-	SiteOutOfMemory = -2 // the kernel could not allocate a local array
+	SiteOutOfMemory = -2 // a GPU kernel's array has too little room; the values are its bytes, its number and its site
 )
 
 // A Fault is a failed check. Kernels record one and return; they never trap.

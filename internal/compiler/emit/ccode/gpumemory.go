@@ -122,7 +122,7 @@ func (p *gpuPrinter) alloc(s *ir.Alloc, start, step string) {
 	l, size := p.locals[s], sizeOf(p.Builder, s)
 	bytes := cast("u64", p.value(size))
 	if !size.IsConst() {
-		p.Braces(fmt.Sprintf("if (RARELY(%s > %s))", bytes, l.capacity), func() { p.fail("SITE_OUT_OF_MEMORY", bytes, fmt.Sprint(l.number)) })
+		p.Braces(fmt.Sprintf("if (RARELY(%s > %s))", bytes, l.capacity), func() { p.fail("SITE_OUT_OF_MEMORY", bytes, fmt.Sprint(l.number), fmt.Sprint(p.sites.OfAlloc(s))) })
 	}
 	p.Bind(s.Result, emit.Scalar, p.define("ptr", l.address))
 	// Only bytes may stand in for scalars of several types.

@@ -82,7 +82,7 @@ typedef struct {
 	u64 values[8];
 } task;
 
-enum { SITE_STOPPED = -1, SITE_OUT_OF_MEMORY = -2 };
+enum { SITE_STOPPED = -1 };
 
 #define FAIL(s) do { t->site = (s); goto done; } while (0)
 #define POLL() do { if (RARELY(__atomic_load_n(stop, __ATOMIC_RELAXED))) FAIL(SITE_STOPPED); } while (0)

@@ -157,7 +157,7 @@ func (p *printer) alloc(s *ir.Alloc) {
 		bytes += " * (u64)" + p.value(s.Count)
 	}
 	name := p.variable("ptr", call("zeroed", "&"+p.buffers[s], bytes))
-	p.Line("if (RARELY(!%s)) FAIL(SITE_OUT_OF_MEMORY);", name)
+	p.Line("if (RARELY(!%s)) { t->values[0] = %s; FAIL(%d); }", name, bytes, p.sites.OfAlloc(s))
 	p.Bind(s.Result, emit.Scalar, name)
 }
 
