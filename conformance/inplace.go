@@ -101,3 +101,25 @@ func carriedBetweenLaunches(u [][]float64, m int) {
 		}
 	}
 }
+
+// addedToSwapped adds to whichever array a variable holds, and ranks a row by counting, which needs its order.
+//
+//sinter:compile
+func addedToSwapped(a [][]int) {
+	for t := range par.N(len(a)) {
+		m := len(a[t])
+		now, next := make([]int, m), make([]int, m)
+		for range t % 4 {
+			for j := range par.N(m) {
+				next[j] += now[m-1-j] + a[t][j]
+			}
+			now, next = next, now
+		}
+		var seen [4]int
+		for j := range par.N(m) {
+			k := now[j] & 3
+			a[t][j] = now[j] + seen[k]
+			seen[k]++
+		}
+	}
+}

@@ -18,7 +18,8 @@ func TestUpdatesInPlace(t *testing.T) {
 }
 
 func TestTeamsThatUpdateInPlace(t *testing.T) {
-	checkTeams(t, oracle.Case{Plain: eliminateInScratch, Twin: eliminateInScratchOn, Sizes: []int{0, 64, 130}, Args: matrices})
+	checkTeams(t, oracle.Case{Plain: eliminateInScratch, Twin: eliminateInScratchOn, Sizes: []int{0, 64, 130}, Args: matrices},
+		oracle.Case{Plain: addedToSwapped, Twin: addedToSwappedOn})
 }
 
 func TestHostCodeBetweenLaunches(t *testing.T) {

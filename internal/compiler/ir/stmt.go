@@ -286,6 +286,9 @@ type Hop struct {
 	Elem  *Type
 }
 
+// WholeFootprint is the Overwritten of a view whose every byte the kernel stores.
+const WholeFootprint = -1
+
 // Counts that a Hop reads from a slice header.
 const (
 	ToLen = -1

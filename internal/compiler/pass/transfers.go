@@ -26,6 +26,9 @@ func planTransfers(u *unit) {
 
 // overwritten counts the bytes that stores certainly write, leaving out any that might meet an earlier one.
 func (u *unit) overwritten(nest *analysis.Nest, stores []*analysis.Access) *ir.Value {
+	if len(stores) == 1 && coversRows(u.Builder, stores[0]) {
+		return u.Int(ir.WholeFootprint)
+	}
 	total := u.Int(0)
 	var counted []*analysis.Access
 	for _, a := range stores {
@@ -44,4 +47,21 @@ func (u *unit) overwritten(nest *analysis.Nest, stores []*analysis.Access) *ir.V
 		total, counted = u.Add(total, bytes), append(counted, a)
 	}
 	return total
+}
+
+// coversRows reports whether a store runs along each level of nested slices by a loop of its own, over the whole of each row.
+func coversRows(b *ir.Builder, a *analysis.Access) bool {
+	loops, inStruct := a.Loops, false
+	for i, step := range a.Steps {
+		if step.Kind != analysis.Element {
+			inStruct = step.Kind == analysis.Member
+			continue
+		}
+		if len(loops) == 0 || step.Resliced || loops[0].Step != 1 || !step.Index.Equal(analysis.PolyOf(b, loops[0].Index)) ||
+			i > 0 && (!loops[0].Lo.Is(0) || loops[0].Hi != step.Extent) {
+			return false
+		}
+		loops = loops[1:]
+	}
+	return a.Always && !a.Blurred && len(loops) == 0 && !inStruct && a.Steps[len(a.Steps)-1].Of == a.Type
 }

@@ -48,6 +48,9 @@ type Sizes struct {
 // Unknown stands for a size that only the kernel can compute.
 const Unknown = -1
 
+// WholeFootprint is the Overwritten of a view whose every byte the kernel stores.
+const WholeFootprint = -1
+
 // An Extent describes the whole array that a view is part of.
 type Extent struct {
 	Len int
