@@ -36,7 +36,7 @@ func axpy(y []float64, alpha float64, x []float64) {
 }
 
 //sinter:compile
-func cg(a csr, x, b []float64, tol float64) (iters int) {
+func CG(a csr, x, b []float64, tol float64) (iters int) {
 	r, p, q := slices.Clone(b), slices.Clone(b), make([]float64, len(b))
 	rr := dot(r, r)
 	for ; rr > tol*tol; iters++ {
@@ -54,7 +54,7 @@ func cg(a csr, x, b []float64, tol float64) (iters int) {
 }
 
 //sinter:compile
-func loggedCG(a csr, x, b []float64, tol float64) (residuals []float64) {
+func LoggedCG(a csr, x, b []float64, tol float64) (residuals []float64) {
 	r, p, q := slices.Clone(b), slices.Clone(b), make([]float64, len(b))
 	rr := dot(r, r)
 	for rr > tol*tol {

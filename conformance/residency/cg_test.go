@@ -52,7 +52,7 @@ func TestCGUploadsItsMatrixOnce(t *testing.T) {
 	a, b := chain(unknowns)
 	onGPUs(t, func(t *testing.T, dev *sinter.Device) {
 		x := make([]float64, unknowns)
-		iterations, err := cgOn(t.Context(), dev, a, x, b, tolerance)
+		iterations, err := CGOn(t.Context(), dev, a, x, b, tolerance)
 		must(t, err)
 		wantSolution(t, x, 1)
 		wantOneUploadAndAWaitEach(t, dev.Stats(), a, iterations)
@@ -65,7 +65,7 @@ func TestLoggingCostsCGNothing(t *testing.T) {
 		x := make([]float64, unknowns)
 		var residuals []float64
 		var err error
-		log := printed(t, func() { residuals, err = loggedCGOn(t.Context(), dev, a, x, b, tolerance) })
+		log := printed(t, func() { residuals, err = LoggedCGOn(t.Context(), dev, a, x, b, tolerance) })
 		must(t, err)
 		wantSolution(t, x, 1)
 		wantOneUploadAndAWaitEach(t, dev.Stats(), a, len(residuals))
@@ -82,7 +82,7 @@ func TestKeptCGMovesOnlyScalars(t *testing.T) {
 		kept := keep(t, dev, a, x, b)
 		for range 2 {
 			wantMoved(t, dev, 0, 0, func() error {
-				_, err := cgOn(t.Context(), dev, a, x, b, tolerance)
+				_, err := CGOn(t.Context(), dev, a, x, b, tolerance)
 				return err
 			})
 		}

@@ -42,7 +42,7 @@ func TestCancellingOneCallSparesAnother(t *testing.T) {
 		ctx, cancel := context.WithCancel(t.Context())
 		defer cancel()
 		ended := make(chan error, 1)
-		go func() { ended <- incrementForeverOn(ctx, dev, ramp(10, 0)) }()
+		go func() { ended <- IncrementForeverOn(ctx, dev, ramp(10, 0)) }()
 		for dev.Stats().Launches < 3 && len(ended) == 0 {
 			runtime.Gosched()
 		}

@@ -123,7 +123,7 @@ func TestGoPanicsWithoutMemory(t *testing.T) {
 	_, err = onlyTemporariesOn(t.Context(), dev, len(huge), 2)
 	wantNoMemory(err)
 	_, err = addTrianglesOn(t.Context(), dev, []int{1}, []int32{memory})
-	wantError(t, err, "out of memory for an array made inside a par loop")
+	wantError(t, err, "arguments.go:", "out of memory", "make it smaller")
 
 	// The advice works.
 	kept := keep(t, dev, half)
@@ -136,7 +136,7 @@ func TestGoPanicsWithoutMemory(t *testing.T) {
 
 func TestATimeLoopMakesMoreThanTheDeviceHolds(t *testing.T) {
 	const steps = 100
-	u, err := evolveOn(t.Context(), openSmall(t, 5*arrayBytes), ramp(length, 0), steps)
+	u, err := EvolveOn(t.Context(), openSmall(t, 5*arrayBytes), ramp(length, 0), steps)
 	must(t, err)
 	wantEqual(t, u, ramp(length, steps))
 }

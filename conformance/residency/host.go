@@ -50,7 +50,7 @@ func mustBePositive(x []float64) {
 }
 
 //sinter:compile
-func printIfPositive(x []float64) {
+func PrintIfPositive(x []float64) {
 	mustBePositive(x)
 	fmt.Println("all positive")
 }
@@ -63,7 +63,7 @@ func isPositive(x []float64) (ok bool) {
 }
 
 //sinter:compile
-func countPositive(arrays [][]float64, count []float64) {
+func CountPositive(arrays [][]float64, count []float64) {
 	for _, x := range arrays {
 		if isPositive(x) {
 			increment(count)
@@ -72,7 +72,7 @@ func countPositive(arrays [][]float64, count []float64) {
 }
 
 //sinter:compile
-func incrementForever(x []float64) {
+func IncrementForever(x []float64) {
 	for {
 		increment(x)
 	}

@@ -73,11 +73,11 @@ func TestACallbackMayCallTheDevice(t *testing.T) {
 func TestNothingIsPrintedAfterAFailingLoop(t *testing.T) {
 	onGPUs(t, func(t *testing.T, dev *sinter.Device) {
 		if text := printed(t, func() {
-			wantError(t, printIfPositiveOn(t.Context(), dev, ramp(length, -1)), "host.go:", "not positive")
+			wantError(t, PrintIfPositiveOn(t.Context(), dev, ramp(length, -1)), "host.go:", "not positive")
 		}); text != "" {
 			t.Errorf("a failing call prints %q", text)
 		}
-		if text := printed(t, func() { must(t, printIfPositiveOn(t.Context(), dev, ramp(length, 0))) }); text != "all positive\n" {
+		if text := printed(t, func() { must(t, PrintIfPositiveOn(t.Context(), dev, ramp(length, 0))) }); text != "all positive\n" {
 			t.Errorf("the next call prints %q", text)
 		}
 	})
@@ -87,7 +87,7 @@ func TestAFunctionRecoversFromAKernelsFault(t *testing.T) {
 	good, bad := ramp(length, 0), ramp(length, -1)
 	onGPUs(t, func(t *testing.T, dev *sinter.Device) {
 		count := make([]float64, 1)
-		must(t, countPositiveOn(t.Context(), dev, [][]float64{bad, good, bad, bad, good, good, bad}, count))
+		must(t, CountPositiveOn(t.Context(), dev, [][]float64{bad, good, bad, bad, good, good, bad}, count))
 		wantEqual(t, count, []float64{3})
 	})
 }

@@ -49,7 +49,7 @@ func TestFusionCanBeTurnedOff(t *testing.T) {
 	launches := func(t *testing.T, name, fusion string) int64 {
 		t.Setenv("SINTER_FUSION", fusion)
 		dev, x := open(t, name), make([]float64, len(b))
-		_, err := cgOn(t.Context(), dev, a, x, b, tolerance)
+		_, err := CGOn(t.Context(), dev, a, x, b, tolerance)
 		must(t, err)
 		if wantSolution(t, x, 1); dev.Stats().Fallbacks != 0 {
 			t.Errorf("with fusion %s a call falls back", fusion)

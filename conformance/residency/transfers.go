@@ -3,7 +3,7 @@ package residency
 import "github.com/sinter-go/sinter/par"
 
 //sinter:compile
-func fill(x []float64, value float64) {
+func Fill(x []float64, value float64) {
 	for i := range par.N(len(x)) {
 		x[i] = value
 	}
@@ -14,6 +14,15 @@ func fillGrid(grid [][]float64, columns int) {
 	for i := range par.N(len(grid)) {
 		for j := range par.N(columns) {
 			grid[i][j] = float64(i - j)
+		}
+	}
+}
+
+//sinter:compile
+func fillRows(rows [][]float64, lo, hi int) {
+	for i := range par.Range(lo, hi) {
+		for j := range par.N(len(rows[i])) {
+			rows[i][j] = float64(i - j)
 		}
 	}
 }
@@ -72,7 +81,7 @@ func step(u []float64) []float64 {
 }
 
 //sinter:compile
-func evolve(u []float64, steps int) []float64 {
+func Evolve(u []float64, steps int) []float64 {
 	for range steps {
 		u = step(u)
 	}

@@ -13,7 +13,7 @@ func TestWriteOnlyArraysAreNotUploaded(t *testing.T) {
 	const rows, columns = 30, 50
 	onGPUs(t, func(t *testing.T, dev *sinter.Device) {
 		x := ramp(length, 0)
-		wantMoved(t, dev, 0, arrayBytes, func() error { return fillOn(t.Context(), dev, x, 3) })
+		wantMoved(t, dev, 0, arrayBytes, func() error { return FillOn(t.Context(), dev, x, 3) })
 		wantEqual(t, x, slices.Repeat([]float64{3}, length))
 
 		want, scattered := sinter.Make2[float64](rows, columns), make([][]float64, rows)
@@ -28,6 +28,17 @@ func TestWriteOnlyArraysAreNotUploaded(t *testing.T) {
 		// What a loop leaves of each row must survive.
 		must(t, fillGridOn(t.Context(), dev, scattered, columns-1))
 		wantEqualRows(t, scattered, want)
+	})
+}
+
+func TestWriteOnlyRaggedRowsAreNotUploaded(t *testing.T) {
+	const lo, hi = 3, 30
+	onGPUs(t, func(t *testing.T, dev *sinter.Device) {
+		rows, want := raggedRows(), raggedRows()
+		fillRows(want, lo, hi)
+		written := int64(8 * len(slices.Concat(rows[lo:hi]...)))
+		wantMoved(t, dev, (hi-lo)*headerBytes, written, func() error { return fillRowsOn(t.Context(), dev, rows, lo, hi) })
+		wantEqualRows(t, rows, want)
 	})
 }
 
@@ -58,7 +69,7 @@ func TestTemporariesMoveNothing(t *testing.T) {
 
 func TestNewArraysInATimeLoopAreNotUploaded(t *testing.T) {
 	onGPUs(t, func(t *testing.T, dev *sinter.Device) {
-		u, err := evolveOn(t.Context(), dev, ramp(length, 0), 10)
+		u, err := EvolveOn(t.Context(), dev, ramp(length, 0), 10)
 		must(t, err)
 		if wantEqual(t, u, ramp(length, 10)); dev.Stats().BytesIn != arrayBytes {
 			t.Errorf("%+v, want only the first array to go in", dev.Stats())

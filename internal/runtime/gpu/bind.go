@@ -134,7 +134,7 @@ func (c *Call) follow(b *binding, extent launch.Extent) {
 			*list = append(*list, s)
 		}
 	})
-	b.overwritten = b.shape.Written && uintptr(extent.Overwritten) == bytes
+	b.overwritten = b.shape.Written && (extent.Overwritten == launch.WholeFootprint || uintptr(extent.Overwritten) == bytes)
 }
 
 // translate makes the pointers that a view follows point into the device's memory. It also keeps the
