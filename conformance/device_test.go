@@ -6,6 +6,7 @@ import (
 	"github.com/sinter-go/sinter"
 	"math/rand/v2"
 	"runtime"
+	"slices"
 	"sync"
 	"testing"
 	"time"
@@ -71,6 +72,25 @@ func TestManyGoroutinesShareADevice(t *testing.T) {
 			})
 		}
 		group.Wait()
+	}
+}
+
+func TestGoroutinesShareAnArray(t *testing.T) {
+	const goroutines, steps = 4, 30
+	for _, target := range oracle.Targets(t) {
+		got, want := make([]int, 400), make([]int, 400)
+		var group sync.WaitGroup
+		for g := range goroutines {
+			everyNth(want, g, goroutines, steps)
+			group.Go(func() {
+				if err := everyNthOn(t.Context(), target.Device, got, g, goroutines, steps); err != nil {
+					t.Error(err)
+				}
+			})
+		}
+		if group.Wait(); !slices.Equal(got, want) {
+			t.Errorf("%s: got %v", target.Name, got[:2*goroutines])
+		}
 	}
 }
 

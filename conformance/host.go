@@ -151,3 +151,26 @@ func ForeverInside(x []float64) {
 		x[i] = v
 	}
 }
+
+//sinter:compile
+func recovered(x []float64) (reached int) {
+	defer func() { _ = recover() }()
+	for i := range par.N(len(x)) {
+		if x[i] > 3 {
+			panic("too large")
+		}
+	}
+	reached = 5
+	return reached
+}
+
+// everyNth writes a range of which most belongs to others.
+//
+//sinter:compile
+func everyNth(x []int, first, n, steps int) {
+	for range steps {
+		for i := range par.N(len(x) / n) {
+			x[i*n+first] += first + 1
+		}
+	}
+}

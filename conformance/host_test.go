@@ -17,6 +17,7 @@ func TestHostCode(t *testing.T) {
 				return len(x) == 0 || x[0] < 9
 			}}
 		}},
+		{Plain: recovered, Twin: recoveredOn},
 		{Plain: deferred, Twin: deferredOn},
 		{Plain: recursive, Twin: recursiveOn, Args: func(s *oracle.Source) []any { return []any{floats(s), 4} }},
 		{Plain: hostConstructs, Twin: hostConstructsOn},

@@ -30,6 +30,8 @@ type Call struct {
 	// aborted is the cancellation or the device's error, which the function cannot recover from.
 	aborted  error
 	fellBack bool
+	// deferred counts the deferred functions that are yet to run.
+	deferred int
 }
 
 var idleCalls = sync.Pool{New: func() any { return new(Call) }}
@@ -130,7 +132,9 @@ func (c *Call) Run() bool {
 		c.run()
 	case l.Kernel.GPU != nil:
 		c.Poll()
-		c.after(c.gpu.Run(l))
+		if c.after(c.gpu.Run(l)); c.deferred > 0 {
+			c.Settle()
+		}
 	default:
 		c.device.HostLaunches.Add(1)
 		c.after(c.gpu.RunsOnHost(l))

@@ -44,6 +44,16 @@ func (c *Call) Synchronise() {
 	}
 }
 
+// Defers follows a defer statement, and is followed by a deferred RunsDeferred. The deferred function
+// may recover and show how far the code got, so until then a loop that may fail is waited for at once.
+func (c *Call) Defers() { c.deferred++ }
+
+// RunsDeferred comes before a deferred function.
+func (c *Call) RunsDeferred() {
+	c.deferred--
+	c.Synchronise()
+}
+
 // TakeBack comes before host code that may use those too.
 func (c *Call) TakeBack() {
 	if c.gpu != nil {

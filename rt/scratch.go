@@ -19,7 +19,9 @@ func (c *Call) Borrow(s *Scratch, n int, size uintptr) unsafe.Pointer {
 	}
 	bytes, fresh := max(n, 0)*int(size), false
 	if s.buffer == nil || s.buffer.Size() < bytes {
-		c.Return(s)
+		if c.Return(s); c.gpu != nil {
+			c.after(c.gpu.CanHold(uintptr(bytes)))
+		}
 		s.buffer, fresh = c.device.CPU.Scratch.Get(bytes)
 	}
 	if c.gpu != nil {

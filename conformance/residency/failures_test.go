@@ -3,6 +3,7 @@ package residency
 import (
 	"errors"
 	"fmt"
+	"math"
 	"path/filepath"
 	"runtime"
 	"testing"
@@ -121,6 +122,9 @@ func TestGoPanicsWithoutMemory(t *testing.T) {
 	_, err := dev.Keep(huge)
 	wantNoMemory(err)
 	_, err = onlyTemporariesOn(t.Context(), dev, len(huge), 2)
+	wantNoMemory(err)
+	// The host could not hold this one either.
+	_, err = onlyTemporariesOn(t.Context(), dev, math.MaxInt>>22, 2)
 	wantNoMemory(err)
 	_, err = addTrianglesOn(t.Context(), dev, []int{1}, []int32{memory})
 	wantError(t, err, "arguments.go:", "out of memory", "make it smaller")

@@ -13,9 +13,8 @@ const nowhere Address = 8
 type binding struct {
 	launch.View
 	shape *launch.ViewShape
-	// headers are the arrays that lead to the footprint, and links the pointers in them.
+	// headers are the arrays that lead to the footprint.
 	headers, footprint []span
-	links              []launch.Piece
 	// overwritten is set if the kernel needs nothing that the footprint held.
 	overwritten bool
 }
@@ -46,9 +45,12 @@ func (c *Call) bind(l *launch.Launch, save func(*mirror, span)) []Address {
 			c.bindings = append(c.bindings, b)
 		}
 	}
+	c.takeFromOthers()
 	c.cover(c.needs)
-	for i := range c.bindings {
-		c.translate(&c.bindings[i])
+	for _, b := range c.bindings {
+		if len(b.shape.Hops) > 0 {
+			c.translate(b)
+		}
 	}
 	if skipped && c.boundAt != c.version {
 		return c.bind(l, save)
@@ -110,9 +112,6 @@ func (c *Call) follow(b *binding, extent launch.Extent) {
 	// latest holds the last need of each level, which the next row may continue.
 	latest, bytes := make([]int, len(b.shape.Hops)+1), uintptr(0)
 	b.Walk(b.shape, func(p launch.Piece) {
-		if p.Hops > 0 {
-			b.links = append(b.links, p)
-		}
 		if p.Bytes == 0 {
 			return
 		}
@@ -137,45 +136,26 @@ func (c *Call) follow(b *binding, extent launch.Extent) {
 	b.overwritten = b.shape.Written && (extent.Overwritten == launch.WholeFootprint || uintptr(extent.Overwritten) == bytes)
 }
 
-// translate makes the pointers that a view follows point into the device's memory. It also keeps the
-// lengths beside them true, so that a kernel stays inside its arrays even if a kept header was changed without a Push.
-func (c *Call) translate(b *binding) {
-	type change struct {
-		at uintptr
-		to patch
-	}
-	changes := map[*mirror][]change{}
-	for _, link := range b.links {
-		m := c.holding(spanAt(link.Holder, wordBytes))
-		if m.patches == nil {
-			m.patches = make([]patch, m.hi/wordBytes-m.lo/wordBytes)
+// takeFromOthers lets calls work on interleaved parts of one array. A footprint comes back whole,
+// so only one call at a time may have written it.
+func (c *Call) takeFromOthers() {
+	for other := range c.calls {
+		if other == c {
+			continue
 		}
-		words, first := m.patchesIn(spanAt(link.Holder, uintptr(link.HolderWords)*wordBytes))
-		for i, known := range words {
-			host := uint64(*(*uintptr)(unsafe.Add(link.Holder, i*wordBytes)))
-			needed := patch{host, host, true}
-			if i == 0 {
-				// Even an empty row gets its true place, because another view may reach up to its capacity.
-				needed.device = uint64(c.addressOf(link.Base))
-			}
-			if known != needed {
-				changes[m] = append(changes[m], change{first + uintptr(i)*wordBytes, needed})
+		each := func(visit func(*mirror, span), wanted func(*binding) bool) {
+			for i := range c.bindings {
+				for _, s := range c.bindings[i].footprint {
+					for _, m := range other.own.meeting(s) {
+						if wanted(&c.bindings[i]) && !m.temporary {
+							visit(m, s)
+						}
+					}
+				}
 			}
 		}
-	}
-	for m, list := range changes {
-		// One transfer of all from the first to the last costs less than one for each.
-		stale := span{m.hi, m.lo}
-		for _, w := range list {
-			stale = span{min(stale.lo, w.at), max(stale.hi, w.at+wordBytes)}
-		}
-		c.fetch(m, stale)
+		each(c.fetch, func(*binding) bool { return true })
 		c.transfer.finish()
-		c.outdate(m, stale)
-		patches, _ := m.patchesIn(stale)
-		for _, w := range list {
-			patches[(w.at-stale.lo)/wordBytes] = w.to
-		}
-		c.version++
+		each(c.outdate, func(b *binding) bool { return b.shape.Written })
 	}
 }

@@ -141,6 +141,7 @@ func (c *Call) End() error {
 		c.yieldStopWord()
 		c.lock.Lock()
 		defer c.lock.Unlock()
+		delete(c.calls, c)
 		if c.drop(&c.own, func(*mirror) bool { return true }); c.status != nil {
 			c.status.block.release()
 		}

@@ -39,6 +39,8 @@ type Engine struct {
 	transfer stager
 	kernels  map[*launch.Form]Kernel
 	kept     table
+	// calls holds those that have launched something and not yet ended.
+	calls map[*Call]bool
 	// version changes whenever a mirror moves, or the device's copy stops being the one to use or to fetch.
 	version  uint64
 	lastCall uint32
@@ -46,7 +48,7 @@ type Engine struct {
 
 // NewEngine takes over a driver, and closes it on failure.
 func NewEngine(driver Driver) (*Engine, error) {
-	e := &Engine{info: driver.Info(), mapping: os.Getenv(MappingVariable), cache: openDiskCache(), driver: driver, kernels: map[*launch.Form]Kernel{}}
+	e := &Engine{info: driver.Info(), mapping: os.Getenv(MappingVariable), cache: openDiskCache(), driver: driver, kernels: map[*launch.Form]Kernel{}, calls: map[*Call]bool{}}
 	if e.mapping != "" && e.mapping != "teams" && e.mapping != "threads" {
 		return nil, errors.Join(fmt.Errorf("%s=%s is neither teams nor threads", MappingVariable, e.mapping), driver.Close())
 	}

@@ -1,6 +1,7 @@
 package gpu
 
 import (
+	"fmt"
 	"slices"
 	"unsafe"
 	"weak"
@@ -72,6 +73,9 @@ func (c *Call) access(s span, known *recentSpans, write bool) error {
 		}
 		// The window ends with the array: what lies next to it may be another goroutine's.
 		mirrors := c.meeting(s)
+		if !write && len(mirrors) == 1 && mirrors[0].size() <= firstWindow {
+			window = mirrors[0].span
+		}
 		if !write || window != s {
 			c.fetchAll(mirrors, window)
 		}
@@ -210,6 +214,16 @@ func (c *Call) Made(base unsafe.Pointer, bytes uintptr) {
 		m.made = weak.Make((*byte)(base))
 		c.replace(m.span, m)
 	}
+}
+
+// CanHold returns an error if a temporary is larger than the device, before the host tries to make its own side of it.
+func (c *Call) CanHold(bytes uintptr) error {
+	if uint64(bytes) <= c.info.Memory {
+		return nil
+	}
+	return c.use(func() {
+		must(fmt.Errorf("%w: one array needs %d bytes, and it has %d", ErrNoMemory, bytes, c.info.Memory))
+	})
 }
 
 // Borrowed says that bytes at base, whatever they hold, are now a temporary full of zeros.

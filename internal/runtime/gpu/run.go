@@ -16,6 +16,12 @@ const maxDirectWords = 96
 func (c *Call) Run(l *launch.Launch) error {
 	c.host = hostAccess{}
 	return c.use(func() {
+		for i, bytes := range l.Sizes.Locals {
+			// A make with a vast or impossible size may never be reached.
+			if uint64(bytes) > c.arenaBudget() {
+				l.Sizes.Locals[i] = launch.Unknown
+			}
+		}
 		grows := slices.Contains(l.Sizes.Locals, launch.Unknown)
 		if grows || c.queued >= maxQueuedLaunches || c.work > maxQueuedWork*float64(c.info.Units) ||
 			resultsAt+(len(c.pending)+l.Kernel.Results)*wordBytes > statusBytes {
@@ -29,6 +35,7 @@ func (c *Call) Run(l *launch.Launch) error {
 			run = func() { c.runGrowing(l) }
 		}
 		c.claimStopWord()
+		c.calls[c] = true
 		before := len(c.own)
 		err := attempt(run)
 		if errors.Is(err, ErrNoMemory) {
@@ -52,11 +59,8 @@ func (c *Call) capacitiesOf(l *launch.Launch) []uint64 {
 	}
 	capacities := c.capacities[l.Kernel]
 	for i, bytes := range l.Sizes.Locals {
-		// A make with an impossible size may never be reached.
 		if bytes != launch.Unknown {
-			if capacities[i] = roundUp(uint64(bytes), mirrorAlignment); bytes < 0 || capacities[i] > c.info.MaxAllocation {
-				capacities[i] = 0
-			}
+			capacities[i] = roundUp(uint64(bytes), mirrorAlignment)
 		}
 	}
 	return capacities
@@ -89,7 +93,10 @@ func (c *Call) runGrowing(l *launch.Launch) {
 			return
 		}
 		for capacities[local] < bytes {
-			capacities[local] = min(max(capacities[local]*capacityStep, firstCapacity), roundUp(c.info.MaxAllocation, mirrorAlignment))
+			capacities[local] = max(capacities[local]*capacityStep, firstCapacity)
+		}
+		if capacities[local] > c.arenaBudget() {
+			capacities[local] = roundUp(bytes, mirrorAlignment)
 		}
 		for b, original := range saved {
 			must(c.driver.Copy(b.at, original.at, b.size))

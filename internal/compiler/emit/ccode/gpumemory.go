@@ -121,7 +121,7 @@ func first(x, _ bool) bool { return x }
 func (p *gpuPrinter) alloc(s *ir.Alloc, start, step string) {
 	l, size := p.locals[s], sizeOf(p.Builder, s)
 	bytes := cast("u64", p.value(size))
-	if !size.IsConst() {
+	if l.home != InKernel {
 		p.Braces(fmt.Sprintf("if (RARELY(%s > %s))", bytes, l.capacity), func() { p.fail("SITE_OUT_OF_MEMORY", bytes, fmt.Sprint(l.number), fmt.Sprint(p.sites.OfAlloc(s))) })
 	}
 	p.Bind(s.Result, emit.Scalar, p.define("ptr", l.address))

@@ -57,7 +57,7 @@ func (p *printer) announce(s *ir.Alloc) {
 
 // shareWith brings up to date what a Go statement can reach.
 func (p *printer) shareWith(s *ir.Go) {
-	if !s.Contained || s.Deferred {
+	if !s.Contained {
 		p.Line("_call.Synchronise()")
 		return
 	}

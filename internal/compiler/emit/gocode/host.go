@@ -101,7 +101,7 @@ func (p *printer) verbatim(s *ir.Go) {
 	}
 	flush()
 	if s.Deferred {
-		p.Line("defer _call.Synchronise()")
+		p.Line("_call.Defers()\ndefer _call.RunsDeferred()")
 	}
 	if s.Callee != "panic" && !s.Silent {
 		p.rearranged()
