@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 )
 
@@ -10,29 +9,27 @@ func isFloat(typ string) bool { return strings.HasPrefix(typ, "float") }
 
 // convert keeps clear of the conversions whose result Go leaves open.
 func convert(text, from, to string) string {
-	if isFloat(from) && !isFloat(to) {
+	if from == "bool" {
+		text = "bit(" + text + ")"
+	} else if isFloat(from) && !isFloat(to) {
 		text = "whole(float64(" + text + "))"
 	}
 	return to + "(" + text + ")"
 }
 
-// operand returns a variable or an element, as a typ.
+// fill puts operands, and any further pairs, in place of the capitals in form.
+func fill(form, x, y string, pairs ...string) string {
+	return strings.NewReplacer(append(pairs, "X", x, "Y", y)...).Replace(form)
+}
+
+// operand returns a variable or an element, as a typ. It favours those that came into scope last.
 func (g *generator) operand(typ string) string {
-	if g.IntN(3) == 0 {
-		local := g.locals[len(g.locals)-1-g.IntN(min(5, len(g.locals)))]
+	if len(g.reads) == 0 || g.oneIn(3) {
+		local := g.locals[max(g.IntN(len(g.locals)), g.IntN(len(g.locals)))]
 		return convert(local.name, local.typ, typ)
 	}
-	array, index := pick(g, g.arrays...), "i"
-	if g.column != "" && g.IntN(3) > 0 {
-		array = variable{name: pick(g, "p", "q"), typ: "float64"}
-	}
-	if !slices.Contains(g.written, array.name) && g.IntN(4) == 0 {
-		index = pick(g, "n-1-i", "0", "i/2", fmt.Sprint("i+", g.margin), fmt.Sprint("i-", g.margin), "wrap("+g.operand("int")+", n)")
-	}
-	if array.name == "p" || array.name == "q" {
-		index += "][j"
-	}
-	return convert(array.name+"["+index+"]", array.typ, typ)
+	e := g.reads[max(g.IntN(len(g.reads)), g.IntN(len(g.reads)))]
+	return convert(e.text(), e.typ, typ)
 }
 
 func (g *generator) expression(typ string, depth int) string {
@@ -47,7 +44,7 @@ func (g *generator) expression(typ string, depth int) string {
 	} else {
 		forms = append(forms, "(X / (Y | 1))", "(X % (Y | 1))", "(X ^ Y)", "(X &^ Y)", "(X << (Y & 7))", "(X >> uint8(Y))")
 	}
-	return strings.NewReplacer("X", x, "Y", y, "T(", typ+"(").Replace(pick(g, forms...))
+	return fill(pick(g, forms...), x, y, "T(", typ+"(")
 }
 
 func (g *generator) condition(depth int) string {

@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"go/format"
 	"log"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 )
@@ -23,7 +22,7 @@ func main() {
 	}
 	source, cases := prologue, ""
 	for n := *seed; n < *seed+*programs; n++ {
-		g := generator{Rand: rand.New(rand.NewPCG(n, 0))}
+		g := generator{Rand: seeded(n)}
 		source += fmt.Sprintf("\n//sinter:compile\nfunc program%d%s {\n%s}\n", n, signature, g.program())
 		cases += fmt.Sprintf("{program%[1]d, program%[1]dOn},\n", n)
 	}
@@ -42,56 +41,3 @@ func write(path, source string) error {
 	}
 	return os.WriteFile(path, formatted, 0o666)
 }
-
-const prologue = `package generated
-
-import (
-	"math"
-
-	"github.com/sinter-go/sinter/par"
-)
-
-func wrap(i, n int) int { return int(uint(i) % uint(n)) }
-
-func clamp[T int | int32 | uint8 | float32 | float64](v, lo, hi T) T {
-	if v < lo {
-		return lo
-	}
-	if v > hi {
-		return hi
-	}
-	return v
-}
-
-func whole(v float64) int {
-	if math.Abs(v) < 1e6 {
-		return int(v)
-	}
-	return 0
-}
-`
-
-const signature = "(a, b, c []float64, f, g []float32, k, m []int, w, x []int32, u, v []uint8, p, q [][]float64, n int) (sum int, least float64, at int, all bool)"
-
-const test = `package generated
-
-import (
-	"testing"
-
-	"github.com/sinter-go/sinter/conformance/oracle"
-)
-
-func TestRandomPrograms(t *testing.T) {
-	var cases []oracle.Case
-	sizes := []int{0, 1, 3, 8, 17, 37, 131}
-	for _, program := range [][2]any{
-%s	} {
-		plain := oracle.Case{Plain: program[0], Twin: program[1], Sizes: sizes}
-		wild, shared := plain, plain
-		wild.Label, wild.Wild = "wild", true
-		shared.Label, shared.Overlaps, shared.Args = "shared", true, oracle.SharingArguments(program[0])
-		cases = append(cases, plain, wild, shared)
-	}
-	oracle.Check(t, cases...)
-}
-`
