@@ -83,6 +83,23 @@ func TestBenchmarkKernelsDoNotSpill(t *testing.T) {
 	}
 }
 
+func TestBenchmarkKernelsLoadWideAndReadOnly(t *testing.T) {
+	useRealCompiler(t)
+	var all []byte
+	for _, source := range sourcesOf(t, "./bench") {
+		ptx, _, err := cuda.Compile(gpu.Program(cuda.Dialect, source), "compute_90")
+		if err != nil {
+			t.Fatal(err)
+		}
+		all = append(all, ptx...)
+	}
+	for _, instruction := range []string{`ld(\.global)?\.v(2\.[fu]64|4\.u32)`, `st(\.global)?\.v(2\.[fu]64|4\.u32)`, `ld\.global\.nc\.f64`} {
+		if !regexp.MustCompile(instruction).Match(all) {
+			t.Errorf("no %s", instruction)
+		}
+	}
+}
+
 func TestSpillsAreNoticed(t *testing.T) {
 	useRealCompiler(t)
 	loads, stores := "", ""

@@ -79,7 +79,9 @@ func (p *barrierPlacer) compound(s ir.Stmt, before unfenced) unfenced {
 	switch s := s.(type) {
 	case *ir.If:
 		after = p.block(s.Then, after)
-		maps.Copy(after, p.block(s.Else, before))
+		if left := p.block(s.Else, before); !s.Guard {
+			maps.Copy(after, left)
+		}
 	case *ir.Labeled:
 		p.leaving[s.Label] = unfenced{}
 		after = p.block(s.Body, before)

@@ -13,7 +13,8 @@ import (
 type Team struct {
 	// Roles holds the statements of the serial code. Those inside a Leader or Spread one have none.
 	Roles map[ir.Stmt]Role
-	// Barriers holds the statements that must wait for all that came before.
+	// Barriers holds the statements that must wait for all that came before. The Else of a Guard
+	// also ends in one, so that the usual path pays nothing for it.
 	Barriers map[ir.Stmt]bool
 	// Width estimates the iterations of the largest spread loop. It does not vary in the nest.
 	Width *ir.Value
@@ -85,6 +86,21 @@ func (t *Team) roleOf(s ir.Stmt) Role {
 		}
 	}
 	return Everyone
+}
+
+// UsualBarriers counts the barriers in block when no guard fails.
+func (t *Team) UsualBarriers(block ir.Block) (n int) {
+	for _, s := range block {
+		if t.Barriers[s] {
+			n++
+		}
+		for i, nested := range s.Blocks() {
+			if branch, ok := s.(*ir.If); !ok || !branch.Guard || i == 0 {
+				n += t.UsualBarriers(*nested)
+			}
+		}
+	}
+	return n
 }
 
 // IsPartial reports whether each thread keeps its own part of a reduction until the launch ends.

@@ -104,7 +104,7 @@ func ForGPU(b *ir.Builder, sites *emit.Sites, k *emit.Kernel) *GPUKernel {
 		write(Privatised, nil)
 	}
 	if team := plan.nest.TeamOf(plan.point(), plan.views); team != nil {
-		if gpu.Width, gpu.Barriers = team.Width, len(team.Barriers); slices.Contains(write(Teams, team).Homes, Scratchpad) {
+		if gpu.Width, gpu.Barriers = team.Width, team.UsualBarriers(plan.point().Body); slices.Contains(write(Teams, team).Homes, Scratchpad) {
 			write(Spilled, team)
 		}
 	}

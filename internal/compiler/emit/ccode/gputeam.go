@@ -43,6 +43,15 @@ func (p *gpuPrinter) together(s ir.Stmt) {
 		p.alloc(s, "THREAD", "THREADS")
 	case *ir.Loop:
 		p.serialLoop(s, p.teamBlock, p.teamTick)
+	case *ir.If:
+		p.Braces("if ("+p.value(s.Cond)+")", func() { p.teamBlock(s.Then) })
+		if len(s.Else) > 0 {
+			p.Else(func() {
+				if p.teamBlock(s.Else); s.Guard {
+					p.Line("BARRIER();")
+				}
+			})
+		}
 	default:
 		p.stmt(s, p.teamBlock)
 	}
