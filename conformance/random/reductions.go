@@ -28,6 +28,11 @@ func (g *generator) startReductions(position string) {
 			g.reduceInto(v, position)
 		}
 	}
+	g.fixLocals()
+}
+
+// fixLocals keeps the iterations of a par loop from assigning what they share.
+func (g *generator) fixLocals() {
 	for i := range g.locals {
 		g.locals[i].fixed = true
 	}

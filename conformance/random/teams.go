@@ -61,7 +61,7 @@ func (g *generator) teamWork(t *team, typ string) string {
 	for range 1 + g.IntN(2) {
 		text += g.scratch(pick(g, typ, typ, pick(g, types...)))
 	}
-	return text + g.newLocal() + g.innerLoop() + g.block(1+g.IntN(4), 2) + g.summary()
+	return text + g.newLocal() + g.innerLoop() + g.innerLoop() + g.block(1+g.IntN(4), 2) + g.summary()
 }
 
 // scratch declares a vector.
@@ -118,10 +118,14 @@ func (g *generator) teamStatement() string {
 
 // innerLoop writes a par loop over the team's width, or two nested ones.
 func (g *generator) innerLoop() string {
-	sum, t, index := g.freshSum(), g.team, g.name("j")
+	// A reduction ends in barriers of its own, which would hide a missing one.
+	reduces, sum, t, index := g.oneIn(3), "", g.team, g.name("j")
+	if reduces {
+		sum = g.freshSum()
+	}
 	ragged := "wrap(" + g.operand("int") + ", W+1)"
-	bounds := pick(g, "N(W)", "N(W)", "N(W)", "N(W)", "Range(1, W-1)", "N("+ragged+")", "Range("+ragged+", W)")
-	nested := g.oneIn(4)
+	bounds := pick(g, "N(W)", "N(W)", "N(W)", "N(W)", "N(W)", "N(W)", "Range(1, W-1)", "N("+ragged+")", "Range("+ragged+", W)")
+	nested := g.oneIn(5)
 	if nested {
 		bounds = "N(W/4)"
 	}
@@ -129,11 +133,14 @@ func (g *generator) innerLoop() string {
 
 	defer g.enter()()
 	g.team, g.reads, g.writes, g.exits = nil, slices.Clone(t.cells.reads), nil, []string{"continue"}
-	g.startReductions(index)
+	if reduces {
+		g.startReductions(index)
+	}
+	g.fixLocals()
 	g.locals = append(g.locals, variable{index, "int", true})
 	if !nested {
 		g.shareVectors(t, index, g.Uint64())
-		return text + g.block(g.IntN(3), 2) + g.finish() + "}\n"
+		return text + g.block(g.IntN(2), 2) + g.finish() + "}\n"
 	}
 	sharing := g.Uint64()
 	switch g.IntN(3) {
