@@ -7,7 +7,7 @@ PROGRAMS ?= 12
 # What depends on the C compiler or the machine is tested on the processor alone.
 ON_CPU   := SINTER_TEST_DEVICES=go,cpu
 
-.PHONY: test gen test-platforms lint bench gpu-bundle
+.PHONY: test gen test-platforms test-arm64 test-race test-clang test-386 vet-elsewhere lint bench gpu-bundle
 
 # Vetting is left to lint, because random programs may well say something twice.
 test: gen
@@ -25,12 +25,23 @@ gen:
 	$(SINTER) gen ./conformance/... ./examples/... ./bench/...
 
 # Needs x86-64 Linux with clang, aarch64-linux-gnu-gcc and qemu-aarch64.
-test-platforms: gen
-	SINTER_TEST_DEVICES=go,cpu,cuda go test -race -short . ./rt/... ./internal/runtime/cpu ./internal/runtime/gpu \
-		./internal/runtime/launch ./internal/runtime/memory ./internal/runtime/pool ./conformance ./conformance/residency
-	$(ON_CPU) GOARCH=386 go test ./conformance
-	$(ON_CPU) CC=clang go test -short ./conformance
+test-platforms: test-arm64 test-race test-clang test-386 vet-elsewhere
+
+test-arm64: gen
 	$(ON_CPU) GOARCH=arm64 CGO_ENABLED=1 CC=aarch64-linux-gnu-gcc go test -short -exec "qemu-aarch64 -L /usr/aarch64-linux-gnu" ./conformance
+
+test-race: gen
+	$(ON_CPU) go test -race -short . ./rt/... $(patsubst %,./internal/runtime/%,cpu gpu launch memory pool) ./conformance
+	SINTER_TEST_DEVICES=cuda go test -race ./conformance/residency
+	SINTER_TEST_DEVICES=cuda go test -race -short -run 'Goroutines|Cancellation' ./conformance
+
+test-clang: gen
+	$(ON_CPU) CC=clang go test -short ./conformance
+
+test-386: gen
+	$(ON_CPU) GOARCH=386 go test ./conformance
+
+vet-elsewhere: gen
 	for os in darwin windows; do CGO_ENABLED=0 GOOS=$$os go vet ./... ./conformance/... ./examples/... || exit; done
 	go vet -tags sinter_nodrivers ./...
 

@@ -5,7 +5,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/sinter-go/sinter"
 	"github.com/sinter-go/sinter/internal/runtime/devicetest"
 )
 
@@ -37,20 +36,6 @@ func TestTwinsAgreeWithPlainGo(t *testing.T) {
 			})
 		}
 	}
-}
-
-func openDevice(t *testing.T, name string) *sinter.Device {
-	t.Helper()
-	dev, err := sinter.Open(name)
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() {
-		if err := dev.Close(); err != nil {
-			t.Error(err)
-		}
-	})
-	return dev
 }
 
 func TestResultsRevealASkippedCall(t *testing.T) {

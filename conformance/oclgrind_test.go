@@ -50,9 +50,11 @@ func TestOclgrindReportsABrokenPromise(t *testing.T) {
 }
 
 func TestBrokenPromiseStillKeepsAWrite(t *testing.T) {
+	plain := []int{-1}
+	lastWriter(plain, make([]int, 100))
 	for _, target := range oracle.GPUs(t) {
 		last := []int{-1}
-		if err := lastWriterOn(t.Context(), target.Device, last, make([]int, 100)); err != nil || last[0] < 0 || last[0] >= 100 {
+		if err := lastWriterOn(t.Context(), target.Device, last, make([]int, 100)); err != nil || last[0] < 0 || last[0] > plain[0] {
 			t.Errorf("%s: got %v, %v", target.Name, last, err)
 		}
 	}

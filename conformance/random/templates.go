@@ -79,7 +79,7 @@ func TestRandomPrograms(t *testing.T) {
 	for _, program := range [][2]any{
 %s	} {
 		// A loop that may read what it accumulates runs on the host.
-		plain := oracle.Case{Plain: program[0], Twin: program[1], OnHost: true, Sizes: []int{0, 1, 3, 8, 17, 37, 131}}
+		plain := oracle.Case{Plain: program[0], Twin: program[1], Sizes: []int{0, 1, 3, 8, 17, 37, 131}}
 		wild, shared, failing := plain, plain, plain
 		wild.Label, wild.Wild, wild.Sizes = "wild", true, []int{3, 17, 37}
 		shared.Label, shared.Overlaps, shared.Args = "shared", true, oracle.SharingArguments(program[0])
