@@ -81,11 +81,10 @@ func (c *privateCopies) viewsOf(thread int, l *launch.Launch) []launch.View {
 	return t.views
 }
 
-// merge folds the copies into the arrays.
+// merge folds the copies into the arrays, and gives them back.
 func (c *privateCopies) merge() {
-	if len(c.views) > 0 {
-		workers.Run(c, pool.Plan{Chunks: c.chunks, Threads: min(len(c.threads), c.chunks), Batch: 1})
-	}
+	workers.Run(c, pool.Plan{Chunks: c.chunks, Threads: min(len(c.threads), c.chunks), Batch: 1})
+	c.release()
 }
 
 // RunChunks implements pool.Job for merge.
@@ -105,9 +104,6 @@ func (c *privateCopies) RunChunks(_, lo, hi int) {
 }
 
 func (c *privateCopies) release() {
-	if len(c.views) == 0 {
-		return
-	}
 	for i := range c.threads {
 		t := &c.threads[i]
 		for _, buffer := range t.buffers {

@@ -85,13 +85,14 @@ func (r *Runner) Run() *launch.Fault {
 	r.partials = slices.Grow(r.partials[:0], plan.Chunks*words+1)[:plan.Chunks*words+1]
 
 	r.copies.plan(l, plan.Threads, &r.engine.Scratch)
-	defer r.copies.release()
 	workers.Run(r, plan)
 
+	if len(r.copies.views) > 0 {
+		r.copies.merge()
+	}
 	if r.faultChunk != math.MaxInt32 {
 		return &r.fault
 	}
-	r.copies.merge()
 	if words > 0 {
 		for at := words; at < plan.Chunks*words; at += words {
 			l.Kernel.Combine(r.partials[:words], r.partials[at:at+words])

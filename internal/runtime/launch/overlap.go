@@ -51,13 +51,20 @@ const fewSpans = 24
 
 // Overlaps reports whether l's written views share memory with its other views, or with themselves.
 func (o *OverlapTest) Overlaps(l *Launch) bool {
-	nested := slices.ContainsFunc(l.Kernel.Views, func(shape ViewShape) bool { return len(shape.Hops) > 0 })
+	nested := false
+	for i := range l.Kernel.Views {
+		nested = nested || len(l.Kernel.Views[i].Hops) > 0
+	}
 	if nested && o.stillClear(l) {
 		return false
 	}
 	o.spans = o.spans[:0]
 	for i, v := range l.Views {
-		o.addFootprint(i, v, &l.Kernel.Views[i])
+		if shape := &l.Kernel.Views[i]; len(shape.Hops) > 0 {
+			o.addRows(i, v, shape)
+		} else if base := uintptr(v.Base); base != 0 && v.Lo < v.Hi && shape.ElemSize > 0 {
+			o.spans = append(o.spans, span{base + uintptr(v.Lo)*shape.ElemSize, base + uintptr(v.Hi)*shape.ElemSize, i})
+		}
 	}
 	l.Bytes = 0
 	for _, s := range o.spans {
@@ -76,7 +83,7 @@ func (o *OverlapTest) Overlaps(l *Launch) bool {
 	return false
 }
 
-func (o *OverlapTest) addFootprint(view int, v View, shape *ViewShape) {
+func (o *OverlapTest) addRows(view int, v View, shape *ViewShape) {
 	v.Walk(shape, func(p Piece) {
 		lo, last := uintptr(p.Base), len(o.spans)-1
 		switch {
