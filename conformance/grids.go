@@ -189,3 +189,27 @@ func scaledByFirst(a [][]float64, m int) {
 		}
 	}
 }
+
+// gridsThatOutlive makes grids of which some part is still in use when the next is made, each in its own way.
+//
+//sinter:compile
+func gridsThatOutlive(n int, kept [][]int) (last []int, swapped [][]int, sum int) {
+	previous := sinter.Make2[int](2, n)
+	swapped = sinter.Make2[int](2, n)
+	for step := range 3 {
+		returned, stored, carried, dead := sinter.Make2[int](2, n), sinter.Make3[int](1, 2, n), sinter.Make2[int](2, n), sinter.Make2[int](2, n)
+		for j := range par.N(n) {
+			dead[1][j] += j + step
+			returned[1][j], stored[0][1][j], carried[0][j] = dead[1][j], 2*j+step, j+previous[0][n-1-j]
+		}
+		dead[0], swapped[step%2] = swapped[step%2], dead[1]
+		if step == 0 {
+			last = returned[1]
+		}
+		kept[step], previous = stored[0][1], carried
+	}
+	for j := range par.N(n) {
+		sum += previous[0][j]
+	}
+	return last, swapped, sum
+}

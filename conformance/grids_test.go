@@ -32,6 +32,7 @@ func TestGrids(t *testing.T) {
 			s.M = 500
 			return []any{grid(s), s.M}
 		}},
+		{Plain: gridsThatOutlive, Twin: gridsThatOutliveOn, Args: func(s *oracle.Source) []any { return []any{s.N, make([][]int, 3)} }},
 		{Plain: redBlack, Twin: redBlackOn},
 		{Plain: slicesInStructs, Twin: slicesInStructsOn},
 	}...)

@@ -1,6 +1,9 @@
 package residency
 
-import "github.com/sinter-go/sinter/par"
+import (
+	"github.com/sinter-go/sinter"
+	"github.com/sinter-go/sinter/par"
+)
 
 //sinter:compile
 func Fill(x []float64, value float64) {
@@ -86,4 +89,19 @@ func Evolve(u []float64, steps int) []float64 {
 		u = step(u)
 	}
 	return u
+}
+
+// smoothedTwice swaps its argument with a temporary grid.
+//
+//sinter:compile
+func smoothedTwice(u [][]float64, columns int) {
+	next := sinter.Make2[float64](len(u), columns)
+	for range 2 {
+		for i := range par.N(len(u)) {
+			for j := range par.N(columns) {
+				next[i][j] += u[len(u)-1-i][j]
+			}
+		}
+		u, next = next, u
+	}
 }

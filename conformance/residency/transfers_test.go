@@ -76,3 +76,13 @@ func TestNewArraysInATimeLoopAreNotUploaded(t *testing.T) {
 		}
 	})
 }
+
+func TestATemporaryGridStaysOnTheDevice(t *testing.T) {
+	const rows, columns, headerBytes = 10, 500, 24
+	onGPUs(t, func(t *testing.T, dev *sinter.Device) {
+		got, want := sinter.View2(ramp(rows*columns, 0), rows, columns), sinter.View2(ramp(rows*columns, 0), rows, columns)
+		smoothedTwice(want, columns)
+		wantMoved(t, dev, 8*rows*columns+2*rows*headerBytes, 8*rows*columns, func() error { return smoothedTwiceOn(t.Context(), dev, got, columns) })
+		wantEqualRows(t, got, want)
+	})
+}

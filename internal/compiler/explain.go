@@ -34,7 +34,10 @@ type explainer struct {
 }
 
 func (e *explainer) line(depth int, format string, args ...any) {
-	fmt.Fprintf(&e.out, strings.Repeat("  ", depth)+format+"\n", args...)
+	// A library function that is inlined gives all its loops the line of its call.
+	if text := fmt.Sprintf(strings.Repeat("  ", depth)+format+"\n", args...); !strings.HasSuffix(e.out.String(), "\n"+text) {
+		e.out.WriteString(text)
+	}
 }
 
 func count(n int, one, many string) string {

@@ -3,11 +3,12 @@ package analysis
 import "github.com/sinter-go/sinter/internal/compiler/ir"
 
 // Confined returns the allocations in body that are dead by the time they are made again or body ends:
-// their address is never stored, never shown to host code, and never kept from one iteration to the next.
+// their address is never shown to host code, never kept from one iteration to the next, and stored
+// only in other allocations of which that is true, as the rows of a temporary grid are.
 func Confined(body ir.Block) map[*ir.Alloc]bool {
 	e := escapes{
 		defs: ir.ScopeOf(body...).Defs, feeds: map[*ir.Var][]*ir.Value{},
-		depth: map[ir.Stmt]int{}, varDepth: map[*ir.Var]int{},
+		contents: map[*ir.Alloc][]*ir.Value{}, depth: map[ir.Stmt]int{}, varDepth: map[*ir.Var]int{},
 	}
 	e.block(body, 0)
 	confined := map[*ir.Alloc]bool{}
@@ -23,9 +24,11 @@ func Confined(body ir.Block) map[*ir.Alloc]bool {
 }
 
 type escapes struct {
-	defs  map[*ir.Value]ir.Stmt
-	feeds map[*ir.Var][]*ir.Value
-	// depth counts the loops around each Alloc. varDepth is one more for each Decl, and 0 for memory.
+	defs map[*ir.Value]ir.Stmt
+	// feeds and contents are the pointers that are put in each variable and allocation.
+	feeds    map[*ir.Var][]*ir.Value
+	contents map[*ir.Alloc][]*ir.Value
+	// depth counts the loops around each Alloc. varDepth is one more for each Decl.
 	depth    map[ir.Stmt]int
 	varDepth map[*ir.Var]int
 	sinks    []sink
@@ -54,8 +57,7 @@ func (e *escapes) block(block ir.Block, depth int) {
 			}
 		}
 		if place, value := ir.Writes(s); value != nil && value.Type == ir.Pointer {
-			e.feeds[place.Var] = append(e.feeds[place.Var], value)
-			e.sinks = append(e.sinks, sink{value, e.varDepth[place.Var] - 1})
+			e.put(value, place)
 		}
 		for _, nested := range s.Blocks() {
 			e.block(*nested, inner)
@@ -63,7 +65,17 @@ func (e *escapes) block(block ir.Block, depth int) {
 	}
 }
 
-// origins visits the allocations that p may point into.
+func (e *escapes) put(pointer *ir.Value, place ir.Place) {
+	lasts := -1
+	if place.Var != nil {
+		e.feeds[place.Var], lasts = append(e.feeds[place.Var], pointer), e.varDepth[place.Var]-1
+	} else if holder, ok := e.defs[place.Addr.Root()].(*ir.Alloc); ok {
+		e.contents[holder], lasts = append(e.contents[holder], pointer), e.depth[holder]
+	}
+	e.sinks = append(e.sinks, sink{pointer, lasts})
+}
+
+// origins visits the allocations that p may point into or lead to, and those that it may have been read from.
 func (e *escapes) origins(p *ir.Value, seen map[*ir.Value]bool, visit func(*ir.Alloc)) {
 	p.Visit(seen, func(v *ir.Value) bool {
 		if v.Type != ir.Pointer {
@@ -72,6 +84,11 @@ func (e *escapes) origins(p *ir.Value, seen map[*ir.Value]bool, visit func(*ir.A
 		switch def := e.defs[v].(type) {
 		case *ir.Alloc:
 			visit(def)
+			for _, held := range e.contents[def] {
+				e.origins(held, seen, visit)
+			}
+		case *ir.Load:
+			e.origins(def.Addr, seen, visit)
 		case *ir.Get:
 			for _, fed := range e.feeds[def.Var] {
 				e.origins(fed, seen, visit)

@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"github.com/sinter-go/sinter/internal/compiler/ir"
 )
@@ -34,7 +35,7 @@ func (l *lowerer) tryInline(e *ast.CallExpr, c *callee, args []ref) (results []r
 		l.refuse(e.Pos(), "recursion inside a par loop does not compile yet", "write it as a loop, with a stack in a local array if it needs one")
 	case l.parDepth > 0 && l.emitted > kernelInlineBudget:
 		l.refuse(e.Pos(), "this loop is too large once its calls are inlined", "split it into several loops")
-	case l.parDepth > 0:
+	case l.parDepth > 0 || l.makesRows(c):
 		return l.inline(e, c, args), true
 	case l.fn.pkg.PkgPath == ir.ParPath && !l.trying:
 		// The parts of an algorithm have no names outside their package, and their errors belong to the user's line.
@@ -159,4 +160,12 @@ func (l *lowerer) runBody(sig *types.Signature, results []ref) []ref {
 		values = append(values, l.snapshot(l.body.End(), result))
 	}
 	return values
+}
+
+// makesRows reports whether c is sinter.Make2, one of its kin, or something that they call. Inlining those lets a grid be a temporary.
+func (l *lowerer) makesRows(c *callee) bool {
+	if l.trying || c.fn == nil || c.fn.Pkg() == nil || c.fn.Pkg().Path() != ir.ModulePath {
+		return false
+	}
+	return l.fn.pkg.PkgPath == ir.ModulePath || strings.HasPrefix(c.fn.Name(), "Make") && l.emitted <= hostInlineBudget
 }

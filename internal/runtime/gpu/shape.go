@@ -64,7 +64,7 @@ func (c *Call) shapeOf(l *launch.Launch, capacities []uint64) shape {
 func (c *Call) wantsTeams(l *launch.Launch) bool {
 	switch {
 	case l.Kernel.GPU.Teams.Source == "" || c.info.Processor:
-		// On a processor a group is one core whatever its size, and PoCL 3.1 miscompiles barriers under conditions.
+		// On a processor a group is one core whatever its size, and PoCL 3.1 gets some kernels with barriers wrong.
 		return false
 	case c.mapping != "":
 		return c.mapping == "teams"

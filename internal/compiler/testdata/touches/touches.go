@@ -76,19 +76,19 @@ func halve(x []int8) {
 func harmless(x, history []float64, k []int, m map[int]float64, a matrix, logger *log.Logger, it int, rr float64) error {
 	var flag int32
 	var text strings.Builder
-	t := time.Now()                       // touches: nothing
-	fmt.Printf("%d %g\n", it, rr)         // touches: nothing
-	fmt.Fprintf(os.Stderr, "%v", x[0])    // touches: nothing
-	logger.Println(time.Since(t), nil)    // touches: nothing
-	report(it, rr)                        // touches: nothing
-	countdown(it)                         // touches: nothing
-	show[int]()                           // touches: nothing
-	m[k[it]] += x[0]                      // touches: nothing
-	m[it] = m[k[0]]                       // touches: nothing
-	_ = "step " + strconv.Itoa(it)        // touches: nothing
-	_ = sinter.Make3[float64](it, it, it) // touches: nothing
-	_ = sinter.View2(x, it, it)           // touches: nothing
-	for key := range m {                  // touches: nothing
+	t := time.Now()                    // touches: nothing
+	fmt.Printf("%d %g\n", it, rr)      // touches: nothing
+	fmt.Fprintf(os.Stderr, "%v", x[0]) // touches: nothing
+	logger.Println(time.Since(t), nil) // touches: nothing
+	report(it, rr)                     // touches: nothing
+	countdown(it)                      // touches: nothing
+	show[int]()                        // touches: nothing
+	m[k[it]] += x[0]                   // touches: nothing
+	m[it] = m[k[0]]                    // touches: nothing
+	_ = "step " + strconv.Itoa(it)     // touches: nothing
+	_ = sinter.View3(x, it, it, it)    // touches: nothing
+	_ = sinter.View2(x, it, it)        // touches: nothing
+	for key := range m {               // touches: nothing
 		k[0] += key
 	}
 	fmt.Println(x)                  // touches: len float64
