@@ -52,6 +52,10 @@ func Check(t *testing.T, cases ...Case) {
 			if c.Sizes == nil {
 				c.Sizes = sizes
 			}
+			if last := len(c.Sizes) - 1; testing.Short() && last > 2 && c.Sizes[last] > 2000 {
+				// Under the race detector or an emulator, the largest takes most of the time.
+				c.Sizes = c.Sizes[:last]
+			}
 			panicked := false
 			for _, n := range c.Sizes {
 				want := c.runPlain(n)
