@@ -29,6 +29,9 @@ func (r Reduction) Start(b *ir.Builder) *ir.Value {
 	return b.Identity(r.Op, r.Type)
 }
 
+// HasHit reports whether a part of the reduction must also record that it was assigned.
+func (r Reduction) HasHit() bool { return r.Op == ir.OpAssign && !r.Follower }
+
 // Agrees reports whether two updates of one place combine in the same way.
 func (r Reduction) Agrees(other Reduction) bool {
 	sameOrder := r.Order == other.Order || r.Order != nil && other.Order != nil && *r.Order == *other.Order

@@ -52,7 +52,7 @@ func KernelOf(b *ir.Builder, fn *ir.Func, launch *ir.Launch) *Kernel {
 	k.Loop = body[0].(*ir.Loop)
 	for _, r := range analysis.Reductions(k.Loop) {
 		result := Result{Reduction: r, Word: k.Words}
-		if k.Words++; r.Op == ir.OpAssign && !r.Follower {
+		if k.Words++; r.HasHit() {
 			result.HitWord = k.Words
 			k.Words++
 		}

@@ -310,9 +310,12 @@ func (l *Launch) Loop() *Loop {
 }
 
 // Axes returns the loops that span the launch's box, outermost first.
-func (l *Launch) Axes() []*Loop {
+func (l *Launch) Axes() []*Loop { return l.Loop().Axes() }
+
+// Axes returns the loops that span the box of a kernel, which l is.
+func (l *Loop) Axes() []*Loop {
 	var axes []*Loop
-	for loop := range Find[*Loop](l.Body...) {
+	for loop := range Find[*Loop](l) {
 		if loop.Axis > len(axes) {
 			axes = append(axes, loop)
 		}

@@ -137,7 +137,10 @@ func (u *unit) settleUpdates(launch *ir.Launch, nest *analysis.Nest, hopeful boo
 		}
 		owned := u.ownership(nest, s, isParallel)
 		exclusive[s] = owned.IsTrue() || hopeful && !owned.IsFalse()
-		if read := u.ownRead(nest, s); !exclusive[s] && read != nil {
+		if exclusive[s] {
+			continue
+		}
+		if read := u.ownRead(nest, s); read != nil {
 			// If what was read matters, the promise says that no other iteration has the element.
 			// With indices from the data, that promise is too often broken.
 			switch {

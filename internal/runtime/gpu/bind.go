@@ -143,19 +143,25 @@ func (c *Call) takeFromOthers() {
 		if other == c {
 			continue
 		}
-		each := func(visit func(*mirror, span), wanted func(*binding) bool) {
-			for i := range c.bindings {
-				for _, s := range c.bindings[i].footprint {
-					for _, m := range other.own.meeting(s) {
-						if wanted(&c.bindings[i]) && !m.temporary {
-							visit(m, s)
-						}
-					}
-				}
+		for _, b := range c.bindings {
+			other.eachShared(b.footprint, c.fetch)
+		}
+		c.transfer.finish()
+		for _, b := range c.bindings {
+			if b.shape.Written {
+				other.eachShared(b.footprint, c.outdate)
 			}
 		}
-		each(c.fetch, func(*binding) bool { return true })
-		c.transfer.finish()
-		each(c.outdate, func(b *binding) bool { return b.shape.Written })
+	}
+}
+
+// eachShared visits the call's own mirrors that meet spans and that another call can reach.
+func (c *Call) eachShared(spans []span, visit func(*mirror, span)) {
+	for _, s := range spans {
+		for _, m := range c.own.meeting(s) {
+			if !m.temporary {
+				visit(m, s)
+			}
+		}
 	}
 }

@@ -114,12 +114,7 @@ func ForGPU(b *ir.Builder, sites *emit.Sites, k *emit.Kernel) *GPUKernel {
 func planForGPU(b *ir.Builder, k *emit.Kernel) *gpuPlan {
 	loop := b.Clone(ir.Block{k.Loop}, ir.Substitution{})[0].(*ir.Loop)
 	lowerContests(b, loop)
-	plan := &gpuPlan{nest: analysis.NestOf(b, loop), allocs: slices.Collect(ir.Find[*ir.Alloc](loop)), families: analysis.FamiliesOf(b, loop)}
-	for inner := range ir.Find[*ir.Loop](loop) {
-		if inner.Axis > len(plan.axes) {
-			plan.axes = append(plan.axes, inner)
-		}
-	}
+	plan := &gpuPlan{nest: analysis.NestOf(b, loop), axes: loop.Axes(), allocs: slices.Collect(ir.Find[*ir.Alloc](loop)), families: analysis.FamiliesOf(b, loop)}
 	for _, view := range k.Launch.Views {
 		if at := slices.IndexFunc(k.Pointers, func(arg emit.Argument) bool { return arg.Value == view.Base }); at >= 0 {
 			view.Base = k.Pointers[at].Param

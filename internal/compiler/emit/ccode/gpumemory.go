@@ -101,7 +101,8 @@ func (p *gpuPrinter) house(family []*ir.Alloc) {
 	}
 	offset := int64(privateOrigin)
 	for _, alloc := range family {
-		switch l, one := p.locals[alloc], first(p.ofTeam(alloc)); {
+		one, _ := p.ofTeam(alloc)
+		switch l := p.locals[alloc]; {
 		case private:
 			l.home, l.address = InKernel, fmt.Sprint(offset)
 			offset += (sizeOf(p.Builder, alloc).Int() + 15) &^ 15
@@ -114,8 +115,6 @@ func (p *gpuPrinter) house(family []*ir.Alloc) {
 		}
 	}
 }
-
-func first(x, _ bool) bool { return x }
 
 // alloc clears an array, of which this thread takes the scalars from start by step.
 func (p *gpuPrinter) alloc(s *ir.Alloc, start, step string) {

@@ -17,11 +17,9 @@ type holder struct{ value, hit string }
 
 type holders map[*ir.Var]holder
 
-func hasHit(r analysis.Reduction) bool { return r.Op == ir.OpAssign && !r.Follower }
-
 // start gives the thread a part of its own.
 func (p *gpuPrinter) start(r analysis.Reduction) {
-	if p.vars[r.Var] = p.variable(scalarType(r.Type), p.value(r.Start(p.Builder))); hasHit(r) {
+	if p.vars[r.Var] = p.variable(scalarType(r.Type), p.value(r.Start(p.Builder))); r.HasHit() {
 		p.hits[r.Var] = p.variable("u64", "0")
 	}
 }
@@ -38,7 +36,7 @@ func (p *gpuPrinter) holders(reductions []analysis.Reduction) holders {
 func (p *gpuPrinter) words(reductions []analysis.Reduction) []sharedValue {
 	var words []sharedValue
 	for _, r := range reductions {
-		if words = append(words, sharedValue{p.vars[r.Var], r.Type}); hasHit(r) {
+		if words = append(words, sharedValue{p.vars[r.Var], r.Type}); r.HasHit() {
 			words = append(words, sharedValue{p.hits[r.Var], ir.Uint64})
 		}
 	}
@@ -50,7 +48,7 @@ func (p *gpuPrinter) read(reductions []analysis.Reduction, word func(int) string
 	all, at := holders{}, 0
 	for _, r := range reductions {
 		h := holder{value: p.define(scalarType(r.Type), fromBits(r.Type, word(at)))}
-		if at++; hasHit(r) {
+		if at++; r.HasHit() {
 			h.hit = p.define("u64", word(at))
 			at++
 		}
@@ -66,8 +64,8 @@ func (p *gpuPrinter) combine(reductions []analysis.Reduction, other holders, win
 			operand := p.Result(r.Type)
 			p.Bind(operand, emit.Scalar, other[r.Var].value)
 			p.Line("%s = %s;", p.vars[r.Var], p.combined(r.Op, p.vars[r.Var], operand))
-		} else if cond, hit := "", ""; hasHit(r) {
-			cond, hit = wins(r)
+		} else if r.HasHit() {
+			cond, hit := wins(r)
 			p.Braces("if ("+cond+")", func() {
 				for _, place := range append([]ir.Place{r.Place}, r.With...) {
 					p.Line("%s = %s;", p.vars[place.Var], other[place.Var].value)

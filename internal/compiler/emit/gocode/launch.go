@@ -82,7 +82,7 @@ func (p *printer) prepare(k *emit.Kernel) string {
 }
 
 func (p *printer) sizes(name string, k *emit.Kernel, gpu *ccode.GPUKernel) {
-	extents, locals := []string{name + ".Views[:0]"}, []string{name + ".Locals[:0]"}
+	var extents, locals []string
 	for _, v := range k.Views {
 		extents = append(extents, fmt.Sprintf("%s{Len: %s, Overwritten: %s}", p.rt("Extent"), p.size(v.Len), p.size(v.Overwritten)))
 	}
@@ -93,14 +93,18 @@ func (p *printer) sizes(name string, k *emit.Kernel, gpu *ccode.GPUKernel) {
 			locals = append(locals, p.size(k.OnHost(p.Builder, bytes)))
 		}
 	}
-	for _, list := range [][]string{extents, locals} {
-		value := list[0]
-		if len(list) > 1 {
-			value = call(p.rt("Append"), list...)
-		}
-		p.Line("%s = %s", list[0][:len(list[0])-len("[:0]")], value)
-	}
+	p.refill(name+".Views", extents)
+	p.refill(name+".Locals", locals)
 	p.Line("%s.Width = %s", name, p.size(k.OnHost(p.Builder, gpu.Width)))
+}
+
+// refill gives a slice new elements, in the memory that it has.
+func (p *printer) refill(slice string, elements []string) {
+	value := slice + "[:0]"
+	if len(elements) > 0 {
+		value = call(p.rt("Append"), append([]string{value}, elements...)...)
+	}
+	p.Line("%s = %s", slice, value)
 }
 
 // size spells an int that only a GPU uses, so that it also compiles where an int has 32 bits.
