@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/sinter-go/sinter/internal/compiler/ir"
@@ -20,7 +19,12 @@ type term struct {
 const maxTerms = 24
 
 // Constant returns the Poly n.
-func Constant(n int64) Poly { return Poly{{coef: n}}.normal() }
+func Constant(n int64) Poly {
+	if n == 0 {
+		return nil
+	}
+	return Poly{{coef: n}}
+}
 
 func atom(v *ir.Value) Poly { return Poly{{1, []*ir.Value{v}}} }
 
@@ -61,7 +65,10 @@ func polyOf(b *ir.Builder, v *ir.Value, memo map[*ir.Value]Poly) Poly {
 func byID(a, b *ir.Value) int { return a.ID - b.ID }
 
 func compareFactors(a, b term) int {
-	return cmp.Or(len(a.factors)-len(b.factors), slices.CompareFunc(a.factors, b.factors, byID))
+	if longer := len(a.factors) - len(b.factors); longer != 0 {
+		return longer
+	}
+	return slices.CompareFunc(a.factors, b.factors, byID)
 }
 
 func (p Poly) normal() Poly {
@@ -78,12 +85,35 @@ func (p Poly) normal() Poly {
 }
 
 // Plus returns p + q.
-func (p Poly) Plus(q Poly) Poly { return slices.Concat(p, q).normal() }
+func (p Poly) Plus(q Poly) Poly { return p.plusMultiple(1, q) }
 
 // Minus returns p - q.
-func (p Poly) Minus(q Poly) Poly { return p.Plus(q.times(Constant(-1))) }
+func (p Poly) Minus(q Poly) Poly { return p.plusMultiple(-1, q) }
+
+// plusMultiple returns p + k·q, by merging their terms.
+func (p Poly) plusMultiple(k int64, q Poly) Poly {
+	if len(q) == 0 {
+		return p
+	}
+	var out Poly
+	for _, t := range q {
+		for len(p) > 0 && compareFactors(p[0], t) < 0 {
+			out, p = append(out, p[0]), p[1:]
+		}
+		if t.coef *= k; len(p) > 0 && compareFactors(p[0], t) == 0 {
+			t.coef, p = t.coef+p[0].coef, p[1:]
+		}
+		if t.coef != 0 {
+			out = append(out, t)
+		}
+	}
+	return append(out, p...)
+}
 
 func (p Poly) times(q Poly) Poly {
+	if k, ok := p.Const(); ok {
+		return Poly{}.plusMultiple(k, q)
+	}
 	var out Poly
 	for _, s := range p {
 		for _, t := range q {
@@ -104,7 +134,9 @@ func (p Poly) Const() (int64, bool) {
 }
 
 // Equal reports whether p and q are the same.
-func (p Poly) Equal(q Poly) bool { return len(p.Minus(q)) == 0 }
+func (p Poly) Equal(q Poly) bool {
+	return slices.EqualFunc(p, q, func(s, t term) bool { return s.coef == t.coef && slices.Equal(s.factors, t.factors) })
+}
 
 func (p Poly) leading() term {
 	if len(p) == 0 {

@@ -1,23 +1,35 @@
 package ir
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // A Builder makes the values of one program, simplifying each and sharing equal ones.
 type Builder struct {
 	shared map[valueKey]*Value
 	lastID int
+	// The analyses ask for these two far more often than for anything else.
+	no, yes *Value
 }
+
+// maxArgs is the most operands that an operation has.
+const maxArgs = 3
 
 type valueKey struct {
 	op       Op
 	typ, mem *Type
-	args     [3]*Value
+	args     [maxArgs]*Value
 	bits     uint64
 	name     string
 }
 
 // NewBuilder returns an empty Builder.
-func NewBuilder() *Builder { return &Builder{shared: map[valueKey]*Value{}} }
+func NewBuilder() *Builder {
+	b := &Builder{shared: map[valueKey]*Value{}}
+	b.no, b.yes = b.Const(Bool, 0), b.Const(Bool, 1)
+	return b
+}
 
 // NextID returns a number that nothing else in the program has.
 func (b *Builder) NextID() int {
@@ -31,9 +43,9 @@ func (b *Builder) share(v Value) *Value {
 	if known := b.shared[key]; known != nil {
 		return known
 	}
-	v.ID = b.NextID()
-	b.shared[key] = &v
-	return &v
+	made := new(v)
+	made.ID, b.shared[key] = b.NextID(), made
+	return made
 }
 
 func (b *Builder) operation(v Value) *Value {
@@ -82,9 +94,9 @@ func (b *Builder) Int(n int64) *Value { return b.Const(Int, uint64(n)) }
 // Bool returns a bool constant.
 func (b *Builder) Bool(x bool) *Value {
 	if x {
-		return b.Const(Bool, 1)
+		return b.yes
 	}
-	return b.Const(Bool, 0)
+	return b.no
 }
 
 // Float returns x rounded to type t.
@@ -169,7 +181,7 @@ func (b *Builder) All(conds ...*Value) *Value {
 	all, seen := b.Bool(true), map[*Value]bool{}
 	for _, cond := range conds {
 		for _, c := range cond.Conjuncts() {
-			if !seen[c] {
+			if !seen[c] && !c.IsTrue() {
 				seen[c] = true
 				all = b.Binary(OpAnd, all, c)
 			}
@@ -227,14 +239,14 @@ func (b *Builder) Substitute(v *Value, s Substitution) *Value {
 	if len(v.Args) == 0 {
 		return v
 	}
-	rebuilt, changed := *v, false
-	rebuilt.Args = make([]*Value, len(v.Args))
-	for i, arg := range v.Args {
-		rebuilt.Args[i] = b.Substitute(arg, s)
-		changed = changed || rebuilt.Args[i] != arg
+	args := make([]*Value, 0, maxArgs)
+	for _, arg := range v.Args {
+		args = append(args, b.Substitute(arg, s))
 	}
 	result := v
-	if changed {
+	if !slices.Equal(args, v.Args) {
+		rebuilt := *v
+		rebuilt.Args = slices.Clone(args)
 		result = b.operation(rebuilt)
 		// s may know a simpler form of the rebuilt value.
 		if simpler := s[result]; simpler != nil && len(result.Args) > 0 {

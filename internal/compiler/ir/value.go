@@ -136,13 +136,21 @@ func (v *Value) Contains(match func(*Value) bool) bool {
 
 // Uses reports whether v is, or is computed from, other.
 func (v *Value) Uses(other *Value) bool {
-	return v.Contains(func(u *Value) bool { return u == other })
+	// Operands are made before the operations on them.
+	found := false
+	v.Visit(map[*Value]bool{}, func(u *Value) bool {
+		found = found || u == other
+		return !found && u.ID > other.ID
+	})
+	return found
 }
 
 // Conjuncts returns the conditions whose conjunction is v.
-func (v *Value) Conjuncts() []*Value {
+func (v *Value) Conjuncts() []*Value { return v.appendConjuncts(make([]*Value, 0, 4)) }
+
+func (v *Value) appendConjuncts(list []*Value) []*Value {
 	if v.Op != OpAnd {
-		return []*Value{v}
+		return append(list, v)
 	}
-	return append(v.Args[0].Conjuncts(), v.Args[1].Conjuncts()...)
+	return v.Args[1].appendConjuncts(v.Args[0].appendConjuncts(list))
 }
