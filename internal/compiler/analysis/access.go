@@ -19,6 +19,10 @@ type Nest struct {
 	b        *ir.Builder
 	sets     map[*ir.Var][]*ir.Set
 	scopes   map[*ir.Loop]*ir.Scope
+	paths    map[Cell][]Path
+	// byStmt and writes are made when first needed.
+	byStmt map[ir.Stmt][]*Access
+	writes []*Access
 }
 
 // An Access is a read or write along one path. A statement whose pointer has several possible
@@ -32,6 +36,8 @@ type Access struct {
 	Loops []*ir.Loop
 	// Always is set if every iteration of those loops makes the access.
 	Always bool
+	// origin counts the statement's paths before this one.
+	origin int
 }
 
 // A Path leads from a pointer that the nest does not compute, or from one of its own allocations, to a scalar.
@@ -70,7 +76,7 @@ const (
 
 // NestOf analyses loop as it is now.
 func NestOf(b *ir.Builder, loop *ir.Loop) *Nest {
-	n := &Nest{Scope: ir.ScopeOf(loop), Loop: loop, b: b, sets: map[*ir.Var][]*ir.Set{}}
+	n := &Nest{Scope: ir.ScopeOf(loop), Loop: loop, b: b, sets: map[*ir.Var][]*ir.Set{}, paths: map[Cell][]Path{}}
 	n.scopes = map[*ir.Loop]*ir.Scope{loop: n.Scope}
 	for set := range ir.Find[*ir.Set](loop) {
 		n.sets[set.Var] = append(n.sets[set.Var], set)
@@ -90,7 +96,40 @@ func (n *Nest) ScopeOf(loop *ir.Loop) *ir.Scope {
 
 // Of returns the accesses that s makes.
 func (n *Nest) Of(s ir.Stmt) []*Access {
-	return slices.DeleteFunc(slices.Clone(n.Accesses), func(a *Access) bool { return a.Stmt != s })
+	if n.byStmt == nil {
+		n.byStmt = map[ir.Stmt][]*Access{}
+		for _, a := range n.Accesses {
+			n.byStmt[a.Stmt] = append(n.byStmt[a.Stmt], a)
+		}
+	}
+	return n.byStmt[s]
+}
+
+// Distinct leaves out each of a nest's accesses that only its statement tells from an earlier one.
+// Questions about every pair need be asked only of the rest.
+func Distinct(accesses []*Access) []*Access {
+	type likeness struct {
+		Cell
+		innermost     *ir.Loop
+		origin        int
+		write, always bool
+	}
+	var distinct []*Access
+	seen := map[likeness]bool{}
+	for _, a := range accesses {
+		if key := (likeness{a.Cell, a.Loops[len(a.Loops)-1], a.origin, a.Write, a.Always}); !seen[key] {
+			seen[key], distinct = true, append(distinct, a)
+		}
+	}
+	return distinct
+}
+
+// Writes returns the nest's distinct writes.
+func (n *Nest) Writes() []*Access {
+	if n.writes == nil {
+		n.writes = slices.DeleteFunc(Distinct(n.Accesses), func(a *Access) bool { return !a.Write })
+	}
+	return n.writes
 }
 
 // PrivateTo reports whether a's memory is allocated inside loop.
@@ -105,7 +144,7 @@ func (n *Nest) collect(block ir.Block, loops []*ir.Loop, always bool) {
 		} else if place, value := ir.Writes(s); place.Addr != nil {
 			n.record(Access{Stmt: s, Cell: Cell{place.Addr, value.Type}, Write: true, Loops: loops, Always: always})
 		}
-		leaves := len(ir.Exits(s)) > 0
+		leaves := always && len(ir.Exits(s)) > 0
 		switch s := s.(type) {
 		case *ir.Loop:
 			n.collect(s.Body, append(slices.Clip(loops), s), always && !leaves)
@@ -124,17 +163,24 @@ func (n *Nest) record(a Access) {
 	if a.Addr.Root().Op == ir.OpText {
 		return
 	}
-	r := resolver{Nest: n, open: map[*ir.Var]int{}}
-	paths := r.resolve(a.Addr, nil, a.Type)
+	paths, known := n.paths[a.Cell]
+	if !known {
+		r := resolver{Nest: n, open: map[*ir.Var]int{}}
+		paths = r.resolve(a.Addr, nil, a.Type)
+		n.paths[a.Cell] = paths
+	}
 	a.Always = a.Always && len(paths) == 1
-	for _, path := range paths {
-		a.Path = path
+	for i, path := range paths {
+		a.Path, a.origin = path, i
 		n.Accesses = append(n.Accesses, new(a))
 	}
 }
 
 // distrustRewrittenPointers forgets the paths that follow a pointer which the nest may itself store.
 func (n *Nest) distrustRewrittenPointers() {
+	if !slices.ContainsFunc(n.Accesses, func(a *Access) bool { return a.follows() }) {
+		return
+	}
 	stored := slices.DeleteFunc(EffectsOf(n.Loop).Stores, func(c Cell) bool { return c.Type != ir.Pointer })
 	writes := Effects{Stores: stored}
 	var rewritten func(p *ir.Value) bool

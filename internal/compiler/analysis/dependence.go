@@ -50,9 +50,9 @@ func (n *Nest) Independent(a, b *Access, loop *ir.Loop) *ir.Value {
 // Owned returns a condition under which no other iteration of loops writes what a does.
 func (n *Nest) Owned(a *Access, loops func(*ir.Loop) bool) *ir.Value {
 	cond := n.b.Bool(true)
-	for _, other := range n.Accesses {
+	for _, other := range n.Writes() {
 		for _, loop := range a.Common(other) {
-			if other.Write && loops(loop) {
+			if loops(loop) && !cond.IsFalse() {
 				cond = n.b.All(cond, n.Independent(a, other, loop))
 			}
 		}

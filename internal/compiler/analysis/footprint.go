@@ -29,13 +29,16 @@ func (n *Nest) Views() (views []ir.View, untraced *Access) {
 		n.widen(&views[at], view)
 		members[at] = append(members[at], a)
 	}
+	for i := range members {
+		members[i] = Distinct(members[i])
+	}
 	n.classify(views, members)
 	return views, untraced
 }
 
 func (n *Nest) mayMeetWrite(a *Access) bool {
-	return a.Write || slices.ContainsFunc(n.Accesses, func(w *Access) bool {
-		return w.Write && !n.PrivateTo(w, n.Loop) && MayAlias(a.Cell, w.Cell)
+	return a.Write || slices.ContainsFunc(n.Writes(), func(w *Access) bool {
+		return !n.PrivateTo(w, n.Loop) && MayAlias(a.Cell, w.Cell)
 	})
 }
 
@@ -101,7 +104,7 @@ func (n *Nest) holds(p, count *ir.Value, elem *ir.Type) *ir.Value {
 
 // Untraced returns an access to memory that the nest does not make and that no view describes, or nil.
 func (n *Nest) Untraced() *Access {
-	for _, a := range n.Accesses {
+	for _, a := range Distinct(n.Accesses) {
 		if _, ok := n.viewOf(a); !ok && !n.PrivateTo(a, n.Loop) {
 			return a
 		}

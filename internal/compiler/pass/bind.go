@@ -1,6 +1,8 @@
 package pass
 
 import (
+	"slices"
+
 	"github.com/sinter-go/sinter/internal/compiler/analysis"
 	"github.com/sinter-go/sinter/internal/compiler/ir"
 )
@@ -11,18 +13,19 @@ const maxRank = 5
 // bind fills in what the runtime needs to know about each launch: its views, its axes and its cost.
 // It also settles how each update of memory is made.
 func bind(u *unit) {
+	defs := ir.ScopeOf(u.fn.Body...).Defs
 	for _, launch := range u.launches() {
-		u.bindLaunch(launch, true)
+		u.bindLaunch(launch, defs, true)
 	}
 	removeDeadCode(u)
 }
 
 // bindLaunch may, if hopeful, assume that strides keep the iterations' updates apart.
-func (u *unit) bindLaunch(launch *ir.Launch, hopeful bool) {
+func (u *unit) bindLaunch(launch *ir.Launch, defs map[*ir.Value]ir.Stmt, hopeful bool) {
 	nest := analysis.NestOf(u.Builder, launch.Loop())
 	if apart := u.updatesApart(nest); hopeful && !apart.IsTrue() {
 		cautious := &ir.Launch{Guard: launch.Guard, Body: ir.Block{u.cloneLoop(launch.Loop())}, Fallback: launch.Fallback, Serial: launch.Serial, Optional: launch.Optional}
-		u.bindLaunch(cautious, false)
+		u.bindLaunch(cautious, defs, false)
 		launch.Guard, launch.Fallback, launch.Serial = u.All(launch.Guard, apart), ir.Block{cautious}, false
 	}
 
@@ -31,7 +34,7 @@ func (u *unit) bindLaunch(launch *ir.Launch, hopeful bool) {
 	if launch.Views, untraced = nest.Views(); untraced != nil {
 		launch.Ordered = "the pointer used at " + u.report.Place(positionOf(untraced.Stmt)) + " may lead to memory that the loop writes"
 	}
-	u.absorbRows(launch, nest)
+	u.absorbRows(launch, nest, defs)
 	launch.Body = u.localiseUpdates(launch.Body)
 	loop := launch.Loop()
 	loop.Body = plainContests(loop.Body)
@@ -48,8 +51,9 @@ func (u *unit) bindLaunch(launch *ir.Launch, hopeful bool) {
 // That is the commonest broken promise, and plain Go's answer then costs only a comparison.
 func (u *unit) missesFixedReads(nest *analysis.Nest) *ir.Value {
 	cond, loop := u.Bool(true), nest.Loop
-	for _, write := range nest.Accesses {
-		for _, read := range nest.Accesses {
+	fixed := slices.DeleteFunc(analysis.Distinct(nest.Accesses), func(a *analysis.Access) bool { return a.Write || nest.Varies(a.Addr) })
+	for _, write := range nest.Writes() {
+		for _, read := range fixed {
 			if at, ok := nest.Sweeps(write, read, loop); ok {
 				inside := u.Binary(ir.OpBelow, at.Value(u.Builder), u.Sub(loop.Hi, loop.Lo))
 				cond = u.All(cond, u.Or(u.Binary(ir.OpLe, loop.Hi, loop.Lo), u.Not(inside)))

@@ -15,7 +15,7 @@ import (
 //	par j = 0 .. m { b }         fallback { launch { par i { a } } ...; launch { par j { b } } ... }
 func fuse(u *unit) {
 	f := &fuser{unit: u, extents: relateExtents(u)}
-	f.analyse = func(candidate *ir.Loop, _ ir.Block) *analysis.Nest { return analysis.NestOf(u.Builder, candidate) }
+	f.analyse = func(candidate *ir.Loop, _ ...ir.Block) *analysis.Nest { return analysis.NestOf(u.Builder, candidate) }
 	f.finish = f.launch
 	f.hostBlock(&u.fn.Body)
 }
@@ -40,7 +40,7 @@ type fuser struct {
 	// within is the launch whose inner loops are being fused, or nil on the host.
 	within *ir.Launch
 	// analyse returns the accesses as they would be with a candidate loop in place, after prelude.
-	analyse func(candidate *ir.Loop, prelude ir.Block) *analysis.Nest
+	analyse func(candidate *ir.Loop, prelude ...ir.Block) *analysis.Nest
 	finish  func(*group) ir.Block
 }
 
@@ -66,8 +66,8 @@ func (f *fuser) hostBlock(block *ir.Block) {
 
 func (f *fuser) kernelBlock(block *ir.Block) {
 	original := *block
-	f.analyse = func(candidate *ir.Loop, prelude ir.Block) *analysis.Nest {
-		*block = append(slices.Clip(prelude), candidate)
+	f.analyse = func(candidate *ir.Loop, prelude ...ir.Block) *analysis.Nest {
+		*block = append(slices.Concat(prelude...), candidate)
 		defer func() { *block = original }()
 		return analysis.NestOf(f.Builder, f.within.Loop())
 	}
@@ -98,7 +98,7 @@ func (f *fuser) sequence(rest ir.Block) ir.Block {
 		g := new(f.groupOf(first))
 		g.notes = notes
 		rest, notes = f.grow(g, rest[1:], out)
-		out = slices.Concat(out, g.before, f.finish(g), g.after)
+		out = append(out, slices.Concat(g.before, f.finish(g), g.after)...)
 	}
 	return out
 }
@@ -192,14 +192,18 @@ func (f *fuser) join(g *group, next *ir.Loop, prelude ir.Block) string {
 	if obstacle != "" {
 		return obstacle
 	}
-	candidate := f.cloneLoop(g.fused)
+	// The members stay as they are, for the fallback. Later candidates share the copies made so far.
+	candidate := new(*g.fused)
+	if g.fused == g.members[0] {
+		candidate = f.cloneLoop(g.fused)
+	}
 	later := f.Clone(next.Body, ir.Substitution{next.Index: candidate.Index})
-	candidate.Body = append(candidate.Body, later...)
+	candidate.Body = slices.Concat(candidate.Body, later)
 	candidate.Sources = slices.Concat(g.fused.Sources, next.Sources)
 	if obstacle := clashingVariable(candidate); obstacle != "" {
 		return obstacle
 	}
-	nest := f.analyse(candidate, slices.Concat(prelude, g.before))
+	nest := f.analyse(candidate, prelude, g.before)
 	legal, obstacle := f.orderKept(nest, candidate, later)
 	if obstacle == "" {
 		obstacle = f.unprofitable(nest, candidate, g.fused, next)
@@ -215,6 +219,9 @@ func (f *fuser) join(g *group, next *ir.Loop, prelude ir.Block) string {
 }
 
 func clashingVariable(candidate *ir.Loop) string {
+	if !ir.Has[*ir.Update](candidate) && !ir.Has[*ir.Best](candidate) {
+		return ""
+	}
 	effects, first := analysis.EffectsOf(candidate), map[*ir.Var]analysis.Reduction{}
 	for _, r := range analysis.Updates(candidate) {
 		earlier, repeated := first[r.Var]
@@ -233,9 +240,14 @@ func (f *fuser) orderKept(nest *analysis.Nest, candidate *ir.Loop, later ir.Bloc
 		isLater[s] = true
 	}
 	cond, accesses := f.Bool(true), accessesIn(nest, candidate)
-	for _, a := range accesses {
-		for _, b := range accesses {
-			if isLater[a.Stmt] || !isLater[b.Stmt] || !a.Write && !b.Write {
+	added := slices.IndexFunc(accesses, func(a *analysis.Access) bool { return isLater[a.Stmt] })
+	if added < 0 {
+		return cond, ""
+	}
+	second := analysis.Distinct(accesses[added:])
+	for _, a := range analysis.Distinct(accesses[:added]) {
+		for _, b := range second {
+			if !a.Write && !b.Write {
 				continue
 			}
 			cond = f.All(cond, nest.Independent(a, b, candidate))

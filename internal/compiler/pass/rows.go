@@ -10,14 +10,14 @@ import (
 // absorbRows is the part of bind that drops the view of a row which the loop's own function took
 // from a nested array that the loop writes, as elimination takes its pivot. That the two overlap is
 // plain in the source, so it is covered by the user's promise and is no reason to run serially.
-func (u *unit) absorbRows(launch *ir.Launch, nest *analysis.Nest) {
+func (u *unit) absorbRows(launch *ir.Launch, nest *analysis.Nest, defs map[*ir.Value]ir.Stmt) {
 	for loop := range ir.Find[*ir.Loop](nest.Loop) {
 		if len(loop.Sources) > 1 || launch.Optional {
 			// Fusion has relied on distinct views being apart, and a plain loop promises nothing.
 			return
 		}
 	}
-	source, defs := nest.Loop.Sources[0], ir.ScopeOf(u.fn.Body...).Defs
+	source := nest.Loop.Sources[0]
 	for i := len(launch.Views) - 1; i >= 0; i-- {
 		row := launch.Views[i]
 		load, ok := defs[row.Base].(*ir.Load)

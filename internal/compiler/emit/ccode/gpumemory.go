@@ -191,6 +191,6 @@ func (p *gpuPrinter) isReadOnly(s *ir.Load) bool {
 	reads := p.nest.Of(s)
 	return len(reads) > 0 && !slices.ContainsFunc(reads, func(a *analysis.Access) bool {
 		return p.nest.PrivateTo(a, p.nest.Loop) ||
-			slices.ContainsFunc(p.nest.Accesses, func(w *analysis.Access) bool { return w.Write && p.nest.MayMeet(a, w, p.views) })
+			slices.ContainsFunc(p.nest.Writes(), func(w *analysis.Access) bool { return p.nest.MayMeet(a, w, p.views) })
 	})
 }
