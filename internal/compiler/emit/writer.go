@@ -4,8 +4,8 @@ package emit
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/sinter-go/sinter/internal/compiler/ir"
@@ -24,8 +24,8 @@ type Writer struct {
 type line struct {
 	text  string
 	depth int
-	// defines is set if the line only gives a value this name.
-	defines string
+	// defines is not 0 if the line only gives a value the name with this number.
+	defines int
 }
 
 // A Form tells apart the ways in which one value can be held, such as a vector or one lane of it.
@@ -49,17 +49,20 @@ func (w *Writer) Line(format string, args ...any) {
 	w.lines = append(w.lines, line{text: fmt.Sprintf(format, args...), depth: w.depth})
 }
 
+const namePrefix = "_v"
+
 // NewName returns an unused name.
 func (w *Writer) NewName() string {
 	w.count++
-	return fmt.Sprintf("_v%d", w.count)
+	return namePrefix + strconv.Itoa(w.count)
 }
 
 // Define adds a line, made by text from a new name, that has no other effect than to define it.
 // The line is left out if nothing uses the name.
 func (w *Writer) Define(text func(name string) string) string {
 	name := w.NewName()
-	w.lines = append(w.lines, line{text(name), w.depth, name})
+	number := w.count
+	w.lines = append(w.lines, line{text(name), w.depth, number})
 	return name
 }
 
@@ -120,24 +123,43 @@ func (w *Writer) Interleave(n int, write func(copy int)) {
 	w.lines = before
 }
 
-var namePattern = regexp.MustCompile(`_v\d+`)
+// maxIndent keeps the size of deeply nested code in proportion.
+const maxIndent = 24
 
 // String returns the text, without the definitions that nothing uses.
 func (w *Writer) String() string {
-	used := map[string]bool{"": true}
-	var kept []string
+	used := make([]bool, w.count+1)
+	kept := make([]line, 0, len(w.lines))
 	for _, l := range slices.Backward(w.lines) {
-		if !used[l.defines] {
-			continue
+		if l.defines == 0 || used[l.defines] {
+			markNames(l.text, used)
+			kept = append(kept, l)
 		}
-		for _, name := range namePattern.FindAllString(l.text, -1) {
-			used[name] = true
-		}
-		if strings.HasPrefix(l.text, "//line ") {
-			l.depth = 0
-		}
-		kept = append(kept, strings.Repeat("\t", l.depth)+l.text+"\n")
 	}
-	slices.Reverse(kept)
-	return strings.Join(kept, "")
+	var text strings.Builder
+	for _, l := range slices.Backward(kept) {
+		if !strings.HasPrefix(l.text, "//line ") {
+			text.WriteString(strings.Repeat("\t", min(l.depth, maxIndent)))
+		}
+		text.WriteString(l.text)
+		text.WriteByte('\n')
+	}
+	return text.String()
+}
+
+// markNames sets used for the number of each name in text.
+func markNames(text string, used []bool) {
+	for {
+		var found bool
+		if _, text, found = strings.Cut(text, namePrefix); !found {
+			return
+		}
+		number := 0
+		for i := 0; i < len(text) && '0' <= text[i] && text[i] <= '9' && number < len(used); i++ {
+			number = 10*number + int(text[i]-'0')
+		}
+		if number < len(used) {
+			used[number] = true
+		}
+	}
 }

@@ -20,11 +20,11 @@ func scalarType(t *ir.Type) string {
 	case ir.KindPointer:
 		return "ptr"
 	}
-	return map[ir.Kind]string{ir.KindSigned: "i", ir.KindUnsigned: "u", ir.KindFloat: "f"}[t.Kind] + fmt.Sprint(8*t.Size)
+	return t.String()[:1] + strconv.FormatInt(8*t.Size, 10)
 }
 
 func (p *printer) define(cType, expr string) string {
-	return p.Define(func(name string) string { return fmt.Sprintf("const %s %s = %s;", cType, name, expr) })
+	return p.Define(func(name string) string { return "const " + cType + " " + name + " = " + expr + ";" })
 }
 
 func (p *printer) variable(cType, initial string) string {

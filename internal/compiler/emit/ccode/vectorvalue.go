@@ -3,6 +3,7 @@ package ccode
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/sinter-go/sinter/internal/compiler/emit"
@@ -25,7 +26,7 @@ func (v *vectoriser) laneType(t *ir.Type) *ir.Type {
 }
 
 func (v *vectoriser) vectorType(t *ir.Type) string {
-	return fmt.Sprintf("%sx%d", scalarType(v.laneType(t)), v.width)
+	return scalarType(v.laneType(t)) + "x" + strconv.Itoa(v.width)
 }
 
 // fromLanes returns the vector of scalars of type t.
@@ -38,7 +39,11 @@ func (v *vectoriser) fromLanes(t *ir.Type, lane func(int) string) string {
 }
 
 func (v *vectoriser) asLane(t *ir.Type, scalar string) string {
-	return map[bool]string{true: "-"}[t == ir.Bool] + cast(scalarType(v.laneType(t)), scalar)
+	lane := cast(scalarType(v.laneType(t)), scalar)
+	if t == ir.Bool {
+		return "-" + lane
+	}
+	return lane
 }
 
 func (v *vectoriser) splat(t *ir.Type, scalar string) string {
