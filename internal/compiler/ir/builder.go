@@ -44,7 +44,10 @@ func (b *Builder) share(v Value) *Value {
 		return known
 	}
 	made := new(v)
-	made.ID, b.shared[key] = b.NextID(), made
+	made.ID, made.Depth, b.shared[key] = b.NextID(), 0, made
+	for _, arg := range v.Args {
+		made.Depth = max(made.Depth, arg.Depth+1)
+	}
 	return made
 }
 

@@ -68,10 +68,12 @@ func (op Op) IsAddress() bool { return op == OpIndex || op == OpSlice || op == O
 
 // A Value is an immutable scalar. Equal operations from one Builder are the same pointer.
 type Value struct {
-	ID   int
-	Op   Op
-	Type *Type
-	Args []*Value
+	ID int
+	Op Op
+	// Depth counts the operations on the longest way down to a leaf.
+	Depth int32
+	Type  *Type
+	Args  []*Value
 	// Bits is a constant (integers extended to 64 bits, floats as float64) or a field number.
 	Bits uint64
 	Mem  *Type

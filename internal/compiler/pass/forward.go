@@ -59,6 +59,13 @@ func (f *forwarder) decide(cond *ir.Value, k facts) *ir.Value {
 // shared reports whether other iterations may be writing v.
 func (f *forwarder) shared(v *ir.Var) bool { return f.parDepth > f.declaredAt[v] }
 
+// endsChain reports whether v should stay in its host variable. Each launch that uses a value computes all of
+// it, so a scalar that is revised between every two loops would otherwise make the output quadratic.
+func (f *forwarder) endsChain(v *ir.Value) bool {
+	const maxDepth = 16
+	return f.parDepth == 0 && v.Type.IsFloat() && v.Depth > maxDepth
+}
+
 func (f *forwarder) block(block ir.Block, k facts) ir.Block {
 	var out ir.Block
 	for _, s := range block {
@@ -88,7 +95,7 @@ func (f *forwarder) stmt(s ir.Stmt, k facts) ir.Block {
 		}
 		return f.read(s, ir.Place{Addr: s.Addr}, s.Result, k)
 	case *ir.Set:
-		if k.holds[ir.Place{Var: s.Var}] = s.Value; f.shared(s.Var) {
+		if k.holds[ir.Place{Var: s.Var}] = s.Value; f.shared(s.Var) || f.endsChain(s.Value) {
 			delete(k.holds, ir.Place{Var: s.Var})
 		}
 	case *ir.Store:
