@@ -45,8 +45,12 @@ func (f *forwarder) flatten(s *ir.If) (ir.Block, bool) {
 			}
 		}
 	}
+	local := ir.ScopeOf(reads...).Declares
 	var writes ir.Block
 	for _, set := range sets {
+		if local[set.Var] {
+			continue
+		}
 		get, old := f.unit.read(ir.Place{Var: set.Var}, set.Var.Type)
 		choice := [2]*ir.Value{old, old}
 		for side := range final {

@@ -1,8 +1,6 @@
 package pass
 
 import (
-	"maps"
-
 	"github.com/sinter-go/sinter/internal/compiler/analysis"
 	"github.com/sinter-go/sinter/internal/compiler/ir"
 )
@@ -12,44 +10,25 @@ import (
 //
 //	x = a; v = x; check below(i, n); check below(i, n); use v    =>    x = a; check below(i, n); use a
 func forward(u *unit) {
-	f := forwarder{unit: u, replaced: ir.Substitution{}, declaredAt: map[*ir.Var]int{}}
-	u.fn.Body = f.block(u.fn.Body, facts{map[ir.Place]*ir.Value{}, map[*ir.Value]bool{}})
+	f := forwarder{unit: u, known: newFacts(), replaced: ir.Substitution{}, declaredAt: map[*ir.Var]int{}}
+	u.fn.Body = f.block(u.fn.Body)
 }
 
 type forwarder struct {
 	*unit
+	known    *facts
 	replaced ir.Substitution
 	// parDepth counts the parallel loops around the statement, and declaredAt those around each Decl.
 	parDepth   int
 	declaredAt map[*ir.Var]int
 }
 
-// facts are the contents of places, and the conditions that hold.
-type facts struct {
-	holds  map[ir.Place]*ir.Value
-	truths map[*ir.Value]bool
-}
-
-func (k facts) clone() facts { return facts{maps.Clone(k.holds), maps.Clone(k.truths)} }
-
-func (k facts) forget(e *analysis.Effects) {
-	maps.DeleteFunc(k.holds, func(place ir.Place, v *ir.Value) bool {
-		return e.Sets[place.Var] || place.Addr != nil && e.Clobbers(analysis.Cell{Addr: place.Addr, Type: v.Type})
-	})
-}
-
-func (k facts) assume(cond *ir.Value) {
-	for _, c := range cond.Conjuncts() {
-		k.truths[c] = true
-	}
-}
-
-func (f *forwarder) decide(cond *ir.Value, k facts) *ir.Value {
+func (f *forwarder) decide(cond *ir.Value) *ir.Value {
 	open := f.Bool(true)
 	for _, c := range cond.Conjuncts() {
-		if k.truths[f.Not(c)] {
+		if f.known.truths[f.Not(c)] {
 			return f.Bool(false)
-		} else if !k.truths[c] {
+		} else if !f.known.truths[c] {
 			open = f.Binary(ir.OpAnd, open, c)
 		}
 	}
@@ -66,13 +45,13 @@ func (f *forwarder) endsChain(v *ir.Value) bool {
 	return f.parDepth == 0 && v.Type.IsFloat() && v.Depth > maxDepth
 }
 
-func (f *forwarder) block(block ir.Block, k facts) ir.Block {
+func (f *forwarder) block(block ir.Block) ir.Block {
 	var out ir.Block
 	for _, s := range block {
 		for _, operand := range s.Operands() {
 			*operand = f.Substitute(*operand, f.replaced)
 		}
-		replacement := f.stmt(s, k)
+		replacement := f.stmt(s)
 		f.changed = f.changed || len(replacement) != 1 || replacement[0] != s
 		if out = append(out, replacement...); ir.Terminates(out) {
 			break
@@ -81,98 +60,114 @@ func (f *forwarder) block(block ir.Block, k facts) ir.Block {
 	return out
 }
 
-func (f *forwarder) stmt(s ir.Stmt, k facts) ir.Block {
+func (f *forwarder) stmt(s ir.Stmt) ir.Block {
 	switch s := s.(type) {
 	case *ir.Decl:
-		f.declaredAt[s.Var], k.holds[ir.Place{Var: s.Var}] = f.parDepth, f.Zero(s.Var.Type)
+		f.declaredAt[s.Var] = f.parDepth
+		f.known.hold(ir.Place{Var: s.Var}, f.Zero(s.Var.Type))
 	case *ir.Get:
-		return f.read(s, ir.Place{Var: s.Var}, s.Result, k)
+		return f.read(s, ir.Place{Var: s.Var}, s.Result)
 	case *ir.Load:
 		if s.When != nil {
-			if s.When = f.decide(s.When, k); s.When.IsTrue() {
+			if s.When = f.decide(s.When); s.When.IsTrue() {
 				s.When = nil
 			}
 		}
-		return f.read(s, ir.Place{Addr: s.Addr}, s.Result, k)
+		return f.read(s, ir.Place{Addr: s.Addr}, s.Result)
 	case *ir.Set:
-		if k.holds[ir.Place{Var: s.Var}] = s.Value; f.shared(s.Var) || f.endsChain(s.Value) {
-			delete(k.holds, ir.Place{Var: s.Var})
-		}
+		f.set(s)
 	case *ir.Store:
-		if k.forget(analysis.EffectsOf(s)); f.reduced || f.parDepth == 0 {
-			k.holds[ir.Place{Addr: s.Addr}] = s.Value
+		if f.known.forget(analysis.EffectsOf(s)); f.reduced || f.parDepth == 0 {
+			f.known.hold(ir.Place{Addr: s.Addr}, s.Value)
 		}
 	case *ir.Check:
-		if s.Cond = f.decide(s.Cond, k); s.Cond.IsTrue() {
+		if s.Cond = f.decide(s.Cond); s.Cond.IsTrue() {
 			return nil
 		}
-		k.assume(s.Cond)
+		f.known.assume(s.Cond)
 	case *ir.If:
-		return f.branch(s, k)
+		return f.branch(s)
 	case *ir.Loop:
-		f.loop(s, k)
+		f.loop(s)
 	default:
-		f.compound(s, k)
+		f.compound(s)
 	}
 	return ir.Block{s}
 }
 
-func (f *forwarder) read(s ir.Stmt, place ir.Place, result *ir.Value, k facts) ir.Block {
-	if known := k.holds[place]; known != nil {
+func (f *forwarder) set(s *ir.Set) {
+	value := s.Value
+	if f.shared(s.Var) || f.endsChain(value) {
+		value = nil
+	}
+	f.known.hold(ir.Place{Var: s.Var}, value)
+}
+
+func (f *forwarder) read(s ir.Stmt, place ir.Place, result *ir.Value) ir.Block {
+	if known := f.known.at(place); known != nil {
 		f.replaced[result] = known
 		return nil
 	}
-	k.holds[place] = result
+	f.known.hold(place, result)
 	return ir.Block{s}
 }
 
-func (f *forwarder) compound(s ir.Stmt, k facts) {
+func (f *forwarder) compound(s ir.Stmt) {
 	effects := analysis.EffectsOf(s)
 	if _, repeats := s.(*ir.Go); repeats {
-		k.forget(effects)
+		f.known.forget(effects)
 	}
 	for _, nested := range s.Blocks() {
-		*nested = f.block(*nested, k.clone())
+		f.known.scoped(func() { *nested = f.block(*nested) })
 	}
-	k.forget(effects)
+	f.known.forget(effects)
 }
 
-func (f *forwarder) branch(s *ir.If, k facts) ir.Block {
-	switch s.Cond = f.decide(s.Cond, k); {
+func (f *forwarder) branch(s *ir.If) ir.Block {
+	switch s.Cond = f.decide(s.Cond); {
 	case s.Cond.IsTrue():
-		return f.block(s.Then, k)
+		return f.block(s.Then)
 	case s.Cond.IsFalse():
-		return f.block(s.Else, k)
+		return f.block(s.Else)
 	case !ir.Terminates(s.Then) && (ir.Terminates(s.Else) || len(s.Then) == 0):
 		s.Cond, s.Then, s.Else = f.Not(s.Cond), s.Else, s.Then
 	}
 	side := func(block ir.Block, cond *ir.Value) ir.Block {
-		inside := k.clone()
-		inside.assume(cond)
-		return f.block(block, inside)
+		f.known.scoped(func() {
+			f.known.assume(cond)
+			block = f.block(block)
+		})
+		return block
 	}
 	s.Then = side(s.Then, s.Cond)
 	if ir.Terminates(s.Then) {
 		// What follows runs only if the branch was not taken.
 		rest := s.Else
 		s.Else = nil
-		k.assume(f.Not(s.Cond))
-		return append(f.asCheck(s), f.block(rest, k)...)
+		f.known.assume(f.Not(s.Cond))
+		return append(f.asCheck(s), f.block(rest)...)
 	}
 	s.Else = side(s.Else, f.Not(s.Cond))
-	k.forget(analysis.EffectsOf(s))
+	f.known.forget(analysis.EffectsOf(s))
 	if flat, ok := f.flatten(s); ok {
+		// An enclosing branch can then be flattened in this round too.
+		for set := range ir.Find[*ir.Set](flat...) {
+			f.set(set)
+		}
 		return flat
 	}
 	return ir.Block{s}
 }
 
-func (f *forwarder) loop(s *ir.Loop, k facts) {
-	k.forget(analysis.EffectsOf(s))
-	inside := k.clone()
+func (f *forwarder) loop(s *ir.Loop) {
+	f.known.forget(analysis.EffectsOf(s))
+	f.known.scoped(func() { f.iteration(s) })
+}
+
+func (f *forwarder) iteration(s *ir.Loop) {
 	if s.Hi != nil && !s.Inclusive {
 		if s.Step == 1 && s.Lo.IsConst() && s.Lo.Int() >= 0 {
-			inside.assume(f.Binary(ir.OpBelow, s.Index, s.Hi))
+			f.known.assume(f.Binary(ir.OpBelow, s.Index, s.Hi))
 		}
 		// An index that stays between narrow bounds survives the trip through its declared type.
 		for _, t := range []*ir.Type{ir.Int8, ir.Int16, ir.Int32, ir.Uint8, ir.Uint16} {
@@ -185,7 +180,7 @@ func (f *forwarder) loop(s *ir.Loop, k facts) {
 		f.parDepth++
 		defer func() { f.parDepth-- }()
 	}
-	s.Body = f.block(s.Body, inside)
+	s.Body = f.block(s.Body)
 }
 
 func (f *forwarder) fits(v *ir.Value, t *ir.Type) bool {
