@@ -14,38 +14,51 @@ import (
 //
 //	t = alloc float64 * n; launch { par i { store t[i], a; v = load t[i] } }    =>    launch { par i { v = a } }
 func contract(u *unit) {
-	users := map[*ir.Value][]ir.Stmt{}
-	findUsers(u.fn.Body, users)
-	replacements := map[ir.Stmt]ir.Stmt{}
+	c := contractor{unit: u, users: map[*ir.Value][]ir.Stmt{}, repeaters: map[ir.Stmt][]ir.Stmt{}, scopes: map[ir.Stmt]*ir.Scope{}}
+	c.survey(u.fn.Body, nil)
+	temporaries := map[ir.Stmt][]*ir.Alloc{}
 	for alloc := range ir.Find[*ir.Alloc](u.fn.Body...) {
-		if len(users[alloc.Result]) != 1 || alloc.Count == nil {
-			continue
+		if users := c.users[alloc.Result]; len(users) == 1 && alloc.Count != nil {
+			temporaries[users[0]] = append(temporaries[users[0]], alloc)
 		}
-		if launch, ok := users[alloc.Result][0].(*ir.Launch); ok && u.contractInto(launch, alloc) {
-			replacements[alloc] = u.allocateInFallback(launch, alloc)
-			launch.Notes = append(launch.Notes, cmp.Or(alloc.Result.Name, "the array")+" ("+u.report.Place(alloc.Pos)+") is never stored")
+	}
+	replacements := map[ir.Stmt]ir.Stmt{}
+	for _, launch := range u.launches() {
+		if allocs := temporaries[launch]; allocs != nil {
+			c.contractInto(launch, allocs, replacements)
 		}
 	}
 	u.fn.Body = ir.Rewrite(u.fn.Body, func(s ir.Stmt) ir.Block { return ir.Block{cmp.Or(replacements[s], s)} })
 }
 
-// findUsers lists the host statements that mention each allocation. A launch counts as one statement.
-func findUsers(block ir.Block, users map[*ir.Value][]ir.Stmt) {
+type contractor struct {
+	*unit
+	// users lists the host statements that mention each allocation. A launch counts as one statement.
+	users map[*ir.Value][]ir.Stmt
+	// repeaters lists the statements around each host statement that may run it more than once, outermost first.
+	repeaters map[ir.Stmt][]ir.Stmt
+	scopes    map[ir.Stmt]*ir.Scope
+}
+
+func (c *contractor) survey(block ir.Block, repeaters []ir.Stmt) {
 	for _, s := range block {
-		parts := []ir.Stmt{s}
-		if _, launch := s.(*ir.Launch); launch {
-			parts = slices.Collect(ir.Walk(s))
-		} else {
-			for _, nested := range s.Blocks() {
-				findUsers(*nested, users)
-			}
+		c.repeaters[s] = repeaters
+		parts, nested, around := []ir.Stmt{s}, s.Blocks(), repeaters
+		switch s.(type) {
+		case *ir.Launch:
+			parts, nested = slices.Collect(ir.Walk(s)), nil
+		case *ir.Loop, *ir.Go:
+			around = append(slices.Clip(repeaters), s)
+		}
+		for _, inner := range nested {
+			c.survey(*inner, around)
 		}
 		seen := map[*ir.Value]bool{}
 		for _, part := range parts {
 			for _, operand := range part.Operands() {
 				(*operand).Visit(seen, func(v *ir.Value) bool {
 					if v.Op == ir.OpFresh {
-						users[v] = append(users[v], s)
+						c.users[v] = append(c.users[v], s)
 					}
 					return true
 				})
@@ -54,74 +67,89 @@ func findUsers(block ir.Block, users map[*ir.Value][]ir.Stmt) {
 	}
 }
 
-func (u *unit) contractInto(launch *ir.Launch, alloc *ir.Alloc) bool {
-	nest := analysis.NestOf(u.Builder, launch.Loop())
-	element, ok := soleElement(launch, alloc.Result)
-	if !ok || nest.Varies(alloc.Result) {
-		return false
+// contractInto contracts those of allocs that it can, and records what replaces each.
+func (c *contractor) contractInto(launch *ir.Launch, allocs []*ir.Alloc, replacements map[ir.Stmt]ir.Stmt) {
+	nest, elements := analysis.NestOf(c.Builder, launch.Loop()), soleElements(launch)
+	accesses := map[*ir.Value][]*analysis.Access{}
+	for _, a := range nest.Accesses {
+		accesses[a.Addr.Root()] = append(accesses[a.Addr.Root()], a)
 	}
-	accesses := slices.DeleteFunc(slices.Clone(nest.Accesses), func(a *analysis.Access) bool { return a.Addr.Root() != alloc.Result })
+	inKernel, inFallback := ir.Substitution{}, ir.Substitution{}
+	for _, alloc := range allocs {
+		array := alloc.Result
+		if elements[array] == nil || nest.Varies(array) {
+			continue
+		}
+		around := privateWithin(nest, accesses[array], elements[array])
+		if around == nil || !c.needsNoEarlierRun(launch, alloc, around) {
+			continue
+		}
+		home, cell := around[len(around)-1], &ir.Alloc{Result: c.Leaf(ir.OpFresh, ir.Pointer, array.Name), Elem: alloc.Elem, Pos: alloc.Pos}
+		home.Body, inKernel[elements[array]] = slices.Insert(home.Body, 0, ir.Stmt(cell)), cell.Result
+		replacements[alloc], inFallback[array] = c.allocateInFallback(launch, alloc)
+		launch.Notes = append(launch.Notes, cmp.Or(array.Name, "the array")+" ("+c.report.Place(alloc.Pos)+") is never stored")
+	}
+	c.substitute(inKernel, launch.Body...)
+	c.substitute(inFallback, launch.Fallback...)
+}
+
+// privateWithin returns the loops around all the accesses to an element, or nil if their iterations may share it.
+func privateWithin(nest *analysis.Nest, accesses []*analysis.Access, element *ir.Value) []*ir.Loop {
 	around := accesses[0].Loops
 	for _, a := range accesses {
 		around = around[:min(len(around), len(accesses[0].Common(a)))]
 	}
-	home := around[len(around)-1]
-	for inner := range ir.Find[*ir.Loop](home.Body...) {
+	for inner := range ir.Find[*ir.Loop](around[len(around)-1].Body...) {
 		if nest.ScopeOf(inner).Varies(element) {
-			return false
+			return nil
 		}
 	}
 	for _, a := range accesses {
 		if !nest.Owned(a, func(l *ir.Loop) bool { return l.Parallel && slices.Contains(around, l) }).IsTrue() {
-			return false
+			return nil
 		}
 	}
-	if repeats := u.repeaterBetween(alloc, launch); repeats != nil {
-		// Each run must write what it reads, and if one run takes the fallback's different ranges, so must all.
-		if ir.ScopeOf(repeats).Varies(launch.Guard) || !writtenFirst(home.Body, alloc.Result, map[*ir.Value]bool{}) {
-			return false
-		}
-	} else if !writtenFirst(home.Body, alloc.Result, map[*ir.Value]bool{}) && slices.ContainsFunc(around, func(l *ir.Loop) bool { return !l.Parallel }) {
-		return false
-	}
-	cell := &ir.Alloc{Result: u.Leaf(ir.OpFresh, ir.Pointer, alloc.Result.Name), Elem: alloc.Elem, Pos: alloc.Pos}
-	u.substitute(ir.Substitution{element: cell.Result}, home.Body...)
-	home.Body = slices.Insert(home.Body, 0, ir.Stmt(cell))
-	return true
+	return around
 }
 
-// soleElement returns the one element of array that the kernel uses, if it uses array in no other way.
-func soleElement(launch *ir.Launch, array *ir.Value) (element *ir.Value, ok bool) {
+// needsNoEarlierRun reports whether the innermost of around never reads what an earlier run of it left in alloc.
+func (c *contractor) needsNoEarlierRun(launch *ir.Launch, alloc *ir.Alloc, around []*ir.Loop) bool {
+	repeats := slices.ContainsFunc(around, func(l *ir.Loop) bool { return !l.Parallel })
+	if between := c.repeaters[launch][len(c.repeaters[alloc]):]; len(between) > 0 {
+		outermost := between[0]
+		if c.scopes[outermost] == nil {
+			c.scopes[outermost] = ir.ScopeOf(outermost)
+		}
+		// If one run takes the fallback's different ranges, so must all.
+		if repeats = true; c.scopes[outermost].Varies(launch.Guard) {
+			return false
+		}
+	}
+	return !repeats || writtenFirst(around[len(around)-1].Body, alloc.Result, map[*ir.Value]bool{})
+}
+
+// soleElements returns the one element of each array that the kernel uses, if it uses the array in no other way.
+func soleElements(launch *ir.Launch) map[*ir.Value]*ir.Value {
+	elements, otherUses := map[*ir.Value]*ir.Value{}, map[*ir.Value]bool{}
+	use := func(v *ir.Value) { v.Visit(otherUses, func(*ir.Value) bool { return true }) }
+	use(launch.Guard)
 	for s := range ir.Walk(launch.Body...) {
 		for _, operand := range s.Operands() {
-			if !(*operand).Uses(array) {
-				continue
+			p, first := *operand, *operand
+			for ; operand == addressSlot(s) && p.Op.IsAddress(); p, first = p.Args[0], p {
+				for _, arg := range p.Args[1:] {
+					use(arg)
+				}
 			}
-			first := *operand
-			for first.Op.IsAddress() && first.Args[0] != array {
-				first = first.Args[0]
-			}
-			if operand != addressSlot(s) || first.Op != ir.OpIndex || element != nil && first != element {
-				return nil, false
-			}
-			element = first
-		}
-	}
-	return element, element != nil && !launch.Guard.Uses(array)
-}
-
-// repeaterBetween returns the outermost statement that may run launch more than once for one run of alloc.
-func (u *unit) repeaterBetween(alloc *ir.Alloc, launch *ir.Launch) ir.Stmt {
-	for s := range ir.Walk(u.fn.Body...) {
-		switch s.(type) {
-		case *ir.Loop, *ir.Go:
-			inside := slices.Collect(ir.Walk(s))
-			if slices.Contains(inside, ir.Stmt(launch)) && !slices.Contains(inside, ir.Stmt(alloc)) {
-				return s
+			if p.Op == ir.OpFresh && first.Op == ir.OpIndex && cmp.Or(elements[p], first) == first {
+				elements[p] = first
+			} else {
+				use(p)
 			}
 		}
 	}
-	return nil
+	maps.DeleteFunc(elements, func(array, _ *ir.Value) bool { return otherUses[array] })
+	return elements
 }
 
 // writtenFirst reports whether block reads array only where written, which it extends, says it has stored.
@@ -149,18 +177,18 @@ func writtenFirst(block ir.Block, array *ir.Value, written map[*ir.Value]bool) b
 	return true
 }
 
-// allocateInFallback makes the array when the fallback first needs it, and returns what replaces alloc.
-func (u *unit) allocateInFallback(launch *ir.Launch, alloc *ir.Alloc) ir.Stmt {
+// allocateInFallback makes the array when the fallback first needs it, and returns what replaces alloc
+// and what the fallback must use in place of its result.
+func (u *unit) allocateInFallback(launch *ir.Launch, alloc *ir.Alloc) (ir.Stmt, *ir.Value) {
 	holder := u.newVar(ir.Pointer, alloc.Result.Name)
 	late := *alloc
 	late.Result = u.Leaf(ir.OpFresh, ir.Pointer, alloc.Result.Name)
 	getOld, old := u.read(ir.Place{Var: holder}, ir.Pointer)
 	getNew, array := u.read(ir.Place{Var: holder}, ir.Pointer)
-	u.substitute(ir.Substitution{alloc.Result: array}, launch.Fallback...)
 	launch.Fallback = append(ir.Block{
 		getOld,
 		&ir.If{Cond: u.Not(u.NotNil(old)), Then: ir.Block{&late, &ir.Set{Var: holder, Value: late.Result}}},
 		getNew,
 	}, launch.Fallback...)
-	return &ir.Decl{Var: holder}
+	return &ir.Decl{Var: holder}, array
 }
