@@ -158,9 +158,8 @@ func (e *explainer) vectorisation(k *emit.Kernel) (details []string, summary str
 		return details, "not vectorised"
 	}
 	var widths []string
-	for _, set := range slices.Backward(ccode.InstructionSets) {
-		lanes := ccode.Lanes(e.program.Builder, &emit.Sites{Fset: e.program.Fset}, k, set)
-		widths = append(widths, fmt.Sprint(lanes, " ", set.Name))
+	for at, lanes := range slices.Backward(ccode.Lanes(e.program.Builder, &emit.Sites{Fset: e.program.Fset}, k)) {
+		widths = append(widths, fmt.Sprint(lanes, " ", ccode.InstructionSets[at].Name))
 	}
 	return details, map[bool]string{true: "partly "}[scalar > 0] + "vectorised (lanes: " + strings.Join(widths, ", ") + ")"
 }

@@ -7,7 +7,6 @@ package ccode
 import (
 	_ "embed"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/sinter-go/sinter/internal/compiler/analysis"
@@ -36,22 +35,19 @@ var (
 
 // Source returns a C file that defines void symbol(int kernel, int instructionSet, uintptr_t task).
 func Source(b *ir.Builder, sites *emit.Sites, kernels []*emit.Kernel, symbol string) string {
-	var portable, x86 strings.Builder
-	rows := ""
+	var portable, x86, rows strings.Builder
 	for i, k := range kernels {
-		rows += "\t{"
-		for _, set := range InstructionSets {
-			name := fmt.Sprintf("kernel%d_%s", i+1, set.Name)
-			text, _ := function(b, sites, k, set, name)
-			if set == baseline {
-				portable.WriteString("\n" + text)
-				rows += name
+		texts, _ := functions(b, sites, k, i+1)
+		for at, set := range InstructionSets {
+			if name := functionName(i+1, set); set == baseline {
+				portable.WriteString("\n" + texts[at])
+				rows.WriteString("\t{" + name)
 			} else {
-				x86.WriteString("\n" + text)
-				rows += ", ON_X86(" + name + ")"
+				x86.WriteString("\n" + texts[at])
+				rows.WriteString(", ON_X86(" + name + ")")
 			}
 		}
-		rows += "},\n"
+		rows.WriteString("},\n")
 	}
 	return fmt.Sprintf(`%s%s
 #ifdef __x86_64__
@@ -66,12 +62,12 @@ static void (*const kernels[][%d])(task *) = {
 void %s(int kernel, int instruction_set, uintptr_t t) {
 	run_chunks(kernels[kernel - 1][instruction_set], (task *)t);
 }
-`, prelude, portable.String(), x86.String(), len(InstructionSets), rows, symbol)
+`, prelude, portable.String(), x86.String(), len(InstructionSets), rows.String(), symbol)
 }
 
-// Lanes returns how many iterations of k run at once on an instruction set.
-func Lanes(b *ir.Builder, sites *emit.Sites, k *emit.Kernel, set InstructionSet) int64 {
-	_, lanes := function(b, sites, k, set, "")
+// Lanes returns how many iterations of k run at once on each of the InstructionSets.
+func Lanes(b *ir.Builder, sites *emit.Sites, k *emit.Kernel) []int64 {
+	_, lanes := functions(b, sites, k, 0)
 	return lanes
 }
 
@@ -83,18 +79,28 @@ func WhyScalar(k *emit.Kernel, loop *ir.Loop) string {
 	return analysis.Unvectorisable(loop)
 }
 
-var wideVector = regexp.MustCompile(`[iuf]64x`)
-
-// function emits k with as many lanes as fit in one register of its widest vector.
-func function(b *ir.Builder, sites *emit.Sites, k *emit.Kernel, set InstructionSet, name string) (text string, lanes int64) {
-	for _, laneSize := range []int64{4, 8} {
-		p := newPrinter(b, sites, k, set)
-		p.laneSize = laneSize
-		if text, lanes = p.function(name), set.Bytes/laneSize; !wideVector.MatchString(text) {
-			break
+// functions emits k for each instruction set, with as many lanes as fit in one register of its widest vector.
+func functions(b *ir.Builder, sites *emit.Sites, k *emit.Kernel, number int) (texts []string, lanes []int64) {
+	// What needs wide vectors on one instruction set needs them on the later ones, which do no more lane by lane.
+	laneSize := int64(4)
+	for _, set := range InstructionSets {
+		write := func() string {
+			p := newPrinter(b, sites, k, set)
+			p.laneSize = laneSize
+			return p.function(functionName(number, set))
 		}
+		text := write()
+		if laneSize == 4 && strings.Contains(text, "64x") {
+			laneSize = 8
+			text = write()
+		}
+		texts, lanes = append(texts, text), append(lanes, set.Bytes/laneSize)
 	}
-	return text, lanes
+	return texts, lanes
+}
+
+func functionName(number int, set InstructionSet) string {
+	return fmt.Sprintf("kernel%d_%s", number, set.Name)
 }
 
 func (p *printer) function(name string) string {
