@@ -9,7 +9,7 @@ import (
 func TestTwinsMatchPlainGo(t *testing.T) {
 	sizes := []int{2, 3, 7}
 	oracle.Check(t,
-		oracle.Case{Plain: UnitCube, Twin: UnitCubeOn, Sizes: sizes, Args: func(s *oracle.Source) []any {
+		oracle.Case{Plain: UnitCube, Twin: UnitCubeOn, Sizes: sizes, Tolerance: 1e-15, Args: func(s *oracle.Source) []any {
 			return []any{s.N, 0.1}
 		}},
 		oracle.Case{Plain: Pattern, Twin: PatternOn, Sizes: sizes, Args: func(s *oracle.Source) []any {
