@@ -13,6 +13,7 @@ type Site struct {
 	File          string
 	Line          int
 	Format, Kinds string
+	Pos           token.Pos
 }
 
 // Sites numbers the checks of one package.
@@ -30,7 +31,7 @@ func (s *Sites) OfAlloc(alloc *ir.Alloc) int {
 // Number returns the number, from 1, that check reports when it fails.
 func (s *Sites) Number(check *ir.Check) int {
 	at := s.Fset.Position(check.Pos)
-	site := Site{File: filepath.Base(at.Filename), Line: at.Line, Format: check.Format}
+	site := Site{File: filepath.Base(at.Filename), Line: at.Line, Format: check.Format, Pos: check.Pos}
 	for _, v := range check.Values {
 		kind := map[ir.Kind]string{ir.KindBool: "b", ir.KindSigned: "i", ir.KindUnsigned: "u", ir.KindFloat: "d"}[v.Type.Kind]
 		if v.Type == ir.Float32 {
