@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/signal"
 	"strings"
+	"syscall"
 
 	"golang.org/x/tools/go/packages"
 
@@ -26,66 +28,73 @@ func load(patterns []string) (*front.World, error) {
 			return nil, fmt.Errorf("sinter: %s is a file; name its package, such as . or ./solver", pattern)
 		}
 	}
-	return front.Load("", patterns...)
-}
-
-// compileAll compiles every package, so that all refusals are reported at once.
-func compileAll(world *front.World, pkgs []*packages.Package, dump io.Writer) ([]*compiler.Package, error) {
-	dir, err := os.Getwd()
-	errs := []error{err}
-	var compiled []*compiler.Package
-	for _, pkg := range pkgs {
-		result, err := compiler.Compile(world, pkg, dir, dump)
-		compiled, errs = append(compiled, result), append(errs, err)
+	world, err := front.Load("", patterns...)
+	if world == nil {
+		return nil, err
 	}
-	return compiled, errors.Join(errs...)
+	// The packages that did not load are reported with the refusals of the others.
+	return world, nil
 }
 
-func compilePatterns(patterns []string, dump io.Writer) ([]*compiler.Package, error) {
-	world, err := load(patterns)
+func compileAll(world *front.World, pkgs []*packages.Package, dump io.Writer, then compiler.Stage) ([]*compiler.Package, error) {
+	dir, err := os.Getwd()
 	if err != nil {
 		return nil, err
 	}
-	return compileAll(world, world.Roots, dump)
+	return compiler.CompileAll(world, pkgs, dir, dump, then)
 }
 
-// generate hands each file that is out of date to apply, once all have been worked out.
-func generate(compiled []*compiler.Package, ptx bool, apply func(compiler.Change) error) error {
-	var changes []compiler.Change
-	for _, pkg := range compiled {
-		more, err := pkg.Changes(embeddedPTX(ptx))
-		if err != nil {
-			return err
-		}
-		changes = append(changes, more...)
+// changes works out what pkgs need on disk.
+func changes(world *front.World, pkgs []*packages.Package, ptx bool) ([]compiler.Change, error) {
+	compiled, err := compileAll(world, pkgs, nil, (*compiler.Package).Emit)
+	if err != nil {
+		return nil, err
 	}
-	var errs []error
-	for _, change := range changes {
-		errs = append(errs, apply(change))
+	return compiler.Changes(compiled, embeddedPTX(ptx))
+}
+
+// apply puts off an interrupt for the moment that writing takes.
+func apply(changes []compiler.Change) error {
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	err := compiler.Apply(changes)
+	if signal.Stop(signals); len(signals) > 0 {
+		return errors.Join(err, errors.New("sinter: interrupted"))
 	}
-	return errors.Join(errs...)
+	return err
 }
 
 func genCommand(flags *flag.FlagSet) func([]string) error {
 	check := flags.Bool("check", false, "write nothing, and fail if any generated file is out of date")
 	ptx := flags.Bool("ptx", false, "also embed the CUDA kernels as PTX, so that the program needs only NVIDIA's driver; this needs NVRTC")
 	return func(patterns []string) error {
-		compiled, err := compilePatterns(patterns, nil)
+		world, err := load(patterns)
 		if err != nil {
 			return err
 		}
-		if *check {
-			return generate(compiled, *ptx, func(c compiler.Change) error {
-				return fmt.Errorf("%s is out of date; run sinter gen", c.Path)
-			})
+		changes, err := changes(world, world.Roots, *ptx)
+		if err != nil {
+			return err
 		}
-		return generate(compiled, *ptx, compiler.Change.Apply)
+		if !*check {
+			return apply(changes)
+		}
+		var errs []error
+		for _, change := range changes {
+			if !change.Needless {
+				errs = append(errs, fmt.Errorf("%s is out of date; run sinter gen", change.Path))
+			}
+		}
+		return errors.Join(errs...)
 	}
 }
 
 func vetCommand(*flag.FlagSet) func([]string) error {
 	return func(patterns []string) error {
-		_, err := compilePatterns(patterns, nil)
+		world, err := load(patterns)
+		if err == nil {
+			_, err = compileAll(world, world.Roots, nil, (*compiler.Package).Emit)
+		}
 		return err
 	}
 }
@@ -97,13 +106,17 @@ func explainCommand(flags *flag.FlagSet) func([]string) error {
 		if *showIR {
 			dump = os.Stdout
 		}
-		compiled, err := compilePatterns(patterns, dump)
+		world, err := load(patterns)
 		if err != nil {
 			return err
 		}
 		text := ""
-		for _, pkg := range compiled {
+		_, err = compileAll(world, world.Roots, dump, func(pkg *compiler.Package) error {
 			text += pkg.Explain()
+			return nil
+		})
+		if err != nil {
+			return err
 		}
 		if text == "" {
 			text = "no function is marked " + front.Directive + "\n"

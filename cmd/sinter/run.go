@@ -11,8 +11,6 @@ import (
 	"path/filepath"
 	"runtime"
 	"syscall"
-
-	"github.com/sinter-go/sinter/internal/compiler"
 )
 
 func runCommand(flags *flag.FlagSet) func([]string) error {
@@ -25,14 +23,14 @@ func runCommand(flags *flag.FlagSet) func([]string) error {
 		if err != nil {
 			return err
 		}
-		if len(world.Roots) != 1 || world.Roots[0].Name != "main" {
+		if len(world.Roots) != 1 || world.Roots[0].Name != "main" && len(world.Problems(world.Roots...)) == 0 {
 			return fmt.Errorf("sinter: %s is not one main package", args[0])
 		}
-		compiled, err := compileAll(world, world.Editable(), nil)
-		if err != nil {
-			return err
+		changes, err := changes(world, world.Editable(), false)
+		if err == nil {
+			err = apply(changes)
 		}
-		if err := generate(compiled, false, compiler.Change.Apply); err != nil {
+		if err != nil {
 			return err
 		}
 		return buildAndRun(world.Roots[0].PkgPath, args[1:])

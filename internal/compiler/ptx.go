@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-)
 
-const ptxFile = "sinter_ptx.go"
+	"github.com/sinter-go/sinter/internal/compiler/generated"
+)
 
 // PTX is how GPU kernels are compiled ahead of time.
 type PTX struct {
@@ -26,7 +26,7 @@ func (ptx PTX) file(found []byte, packageName string, sources []string) ([]byte,
 		byName[ptx.Name(source)] = source
 	}
 	names := slices.Sorted(maps.Keys(byName))
-	head := fmt.Appendf(nil, "%s\n// Kernels %.8x.\n\npackage %s\n", header(""), sha256.Sum256(fmt.Append(nil, names)), packageName)
+	head := fmt.Appendf(nil, "%s\n// Kernels %.8x.\n\npackage %s\n", generated.Header(""), sha256.Sum256(fmt.Append(nil, names)), packageName)
 	switch {
 	case bytes.HasPrefix(found, head):
 		return found, nil

@@ -1,72 +1,82 @@
 package compiler
 
 import (
-	"bytes"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/sinter-go/sinter/internal/compiler/generated"
 )
 
-// A Change brings one generated file up to date. A nil Content removes the file.
-type Change struct {
-	Path    string
-	Content []byte
-}
+const (
+	// draftPrefix starts with a dot, so the go command ignores such files.
+	draftPrefix = ".sinter-draft-"
+	// draftLifetime is far longer than a run of gen keeps a draft, so an older one is from a run that was killed.
+	draftLifetime = time.Minute
+)
 
-// Changes compares the package's generated files with those on disk.
-func (p *Package) Changes(ptx PTX) ([]Change, error) {
-	files, sources, err := p.files()
-	if err != nil {
-		return nil, err
-	}
-	var changes []Change
-	for _, name := range []string{cFile, cgoFile, noCgoFile, goFile, ptxFile} {
-		path, wanted := filepath.Join(p.source.Dir, filepath.FromSlash(name)), files[name]
-		found, err := os.ReadFile(path)
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return nil, err
-		}
-		// Git on Windows may have changed the line endings.
-		found = bytes.ReplaceAll(found, []byte("\r\n"), []byte("\n"))
-		if name == ptxFile {
-			if wanted, err = ptx.file(found, p.source.Name, sources); err != nil {
-				return nil, err
+// Apply makes the changes. It writes every file under another name first, so none is ever seen
+// half-written, and nothing changes if one cannot be written.
+func Apply(changes []Change) error {
+	drafts := make([]string, len(changes))
+	defer func() {
+		for i, change := range changes {
+			if drafts[i] != "" {
+				_ = os.Remove(drafts[i])
 			}
+			tidy(filepath.Dir(change.Path))
 		}
-		switch foreign := len(found) > 0 && !bytes.HasPrefix(found, []byte(generatedLine)); {
-		case foreign && wanted != nil:
-			return nil, fmt.Errorf("%s was not written by sinter gen, which needs that name; rename the file", path)
-		case !foreign && !bytes.Equal(found, wanted):
-			changes = append(changes, Change{path, wanted})
+	}()
+	for i, change := range changes {
+		if change.Content == nil {
+			continue
+		}
+		dir := filepath.Dir(change.Path)
+		drafts[i] = filepath.Join(dir, draftPrefix+rand.Text())
+		err := os.MkdirAll(dir, 0o777)
+		if err == nil {
+			err = os.WriteFile(drafts[i], change.Content, 0o666)
+		}
+		if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+			err = pathError.Err
+		}
+		if err != nil {
+			return fmt.Errorf("cannot write %s: %w", change.Path, err)
 		}
 	}
-	return changes, nil
+	var errs []error
+	for i, change := range changes {
+		if change.Content != nil {
+			errs = append(errs, os.Rename(drafts[i], change.Path))
+		} else if err := os.Remove(change.Path); !errors.Is(err, fs.ErrNotExist) {
+			errs = append(errs, err)
+		}
+	}
+	return errors.Join(errs...)
 }
 
-// Apply makes the change. The file is never seen half-written.
-func (c Change) Apply() error {
-	dir := filepath.Dir(c.Path)
-	if c.Content == nil {
-		err := os.Remove(c.Path)
-		if filepath.Base(dir) == nativePackage {
-			// This succeeds once the folder is empty.
-			_ = os.Remove(dir)
-		}
-		return err
-	}
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return err
-	}
-	// The go command ignores files whose names start with a dot.
-	temporary := filepath.Join(dir, fmt.Sprintf(".%s.%d", filepath.Base(c.Path), os.Getpid()))
-	err := os.WriteFile(temporary, c.Content, 0o666)
-	if err == nil {
-		err = os.Rename(temporary, c.Path)
-	}
+// tidy removes abandoned drafts from dir, and the folders of the machine code once they are empty.
+func tidy(dir string) {
+	entries, err := os.ReadDir(dir)
 	if err != nil {
-		_ = os.Remove(temporary)
+		return
 	}
-	return err
+	for _, entry := range entries {
+		if !strings.HasPrefix(entry.Name(), draftPrefix) {
+			continue
+		}
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > draftLifetime {
+			_ = os.Remove(filepath.Join(dir, entry.Name()))
+		}
+	}
+	c, _, _ := generated.Plain.NativeFiles()
+	// Removing a folder succeeds only once it is empty.
+	for generated.IsName(filepath.Join(dir, filepath.Base(c))) && os.Remove(dir) == nil {
+		dir = filepath.Dir(dir)
+	}
 }

@@ -4,14 +4,14 @@ import (
 	"bytes"
 	"fmt"
 	"go/ast"
-	"go/parser"
+	"go/scanner"
+	"go/token"
 	"go/types"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/sinter-go/sinter/internal/compiler/diag"
+	"github.com/sinter-go/sinter/internal/compiler/generated"
 )
 
 // Directive marks a function for compilation.
@@ -26,6 +26,10 @@ type entry struct {
 func (l *lowerer) entries() []entry {
 	var entries []entry
 	for _, file := range l.pkg.Syntax {
+		// The other files of a test variant have their twins already.
+		if l.pkg.ForTest != "" && !strings.HasSuffix(l.World.Fset.File(file.FileStart).Name(), "_test.go") {
+			continue
+		}
 		documents := map[*ast.CommentGroup]*ast.FuncDecl{}
 		for _, decl := range file.Decls {
 			if fn, ok := decl.(*ast.FuncDecl); ok && fn.Doc != nil {
@@ -37,38 +41,40 @@ func (l *lowerer) entries() []entry {
 				if e, refused := l.directive(comment, documents[group]); refused.Cause != "" {
 					refused.Pos = comment.Pos()
 					l.report.Refuse(refused)
-				} else if e.fn != nil && !slices.ContainsFunc(entries, func(known entry) bool { return known.fn == e.fn }) {
-					entries = append(entries, e)
+				} else if e.fn != nil && !slices.Contains(l.trace.Entries, e.fn) && (l.trace.Only == nil || l.trace.Only == e.fn) {
+					entries, l.trace.Entries = append(entries, e), append(l.trace.Entries, e.fn)
 				}
 			}
 		}
 	}
-	l.refuseMarksInTests()
+	if len(entries) > 0 {
+		l.refuseReservedNames()
+	}
 	return entries
 }
 
-// refuseMarksInTests explains why a function in a test file gets no twin: those files are not loaded.
-func (l *lowerer) refuseMarksInTests() {
-	files, _ := os.ReadDir(l.pkg.Dir)
-	for _, entry := range files {
-		if !strings.HasSuffix(entry.Name(), "_test.go") {
-			continue
-		}
-		// What is wrong with a file that cannot be read or parsed is for go test to say.
-		path := filepath.Join(l.pkg.Dir, entry.Name())
-		source, _ := os.ReadFile(path)
-		if !bytes.Contains(source, []byte(Directive)) {
-			continue
-		}
-		file, _ := parser.ParseFile(l.World.Fset, path, source, parser.ParseComments)
-		for _, group := range file.Comments {
-			for _, comment := range group.List {
-				if strings.HasPrefix(comment.Text, Directive) {
-					l.report.Refuse(diag.Refusal{Pos: comment.Pos(), Cause: "a function in a test file cannot have a twin yet", Advice: "move it to a file whose name does not end in _test.go"})
-				}
-			}
+func (l *lowerer) refuseReservedNames() {
+	scope := l.pkg.Types.Scope()
+	for _, name := range scope.Names() {
+		if strings.HasPrefix(name, generated.Plain.Prefix) {
+			l.report.Refuse(diag.Refusal{Pos: scope.Lookup(name).Pos(), Cause: "names that start with " + generated.Plain.Prefix + " belong to generated code", Advice: "rename " + name})
 		}
 	}
+}
+
+// HasDirective reports whether a Go file has a comment that is a directive, or may be meant as one.
+func HasDirective(source []byte) bool {
+	if !bytes.Contains(source, []byte("sinter:")) {
+		return false
+	}
+	var s scanner.Scanner
+	s.Init(token.NewFileSet().AddFile("", -1, len(source)), source, nil, scanner.ScanComments)
+	for _, tok, text := s.Scan(); tok != token.EOF; _, tok, text = s.Scan() {
+		if tok == token.COMMENT && strings.HasPrefix(strings.TrimSpace(text[2:]), "sinter:") {
+			return true
+		}
+	}
+	return false
 }
 
 func (l *lowerer) directive(comment *ast.Comment, decl *ast.FuncDecl) (entry, diag.Refusal) {
@@ -83,6 +89,8 @@ func (l *lowerer) directive(comment *ast.Comment, decl *ast.FuncDecl) (entry, di
 		return entry{}, diag.Refusal{Cause: fmt.Sprintf("unknown option %q", strings.Join(words[1:], " ")), Advice: "the only option is fma"}
 	case decl == nil || decl.Body == nil:
 		return entry{}, diag.Refusal{Cause: Directive + " marks no function", Advice: "put it directly above a function or method, with no blank line between"}
+	case decl.Name.Name == "_" || decl.Name.Name == "init" && decl.Recv == nil:
+		return entry{}, diag.Refusal{Cause: "a function named " + decl.Name.Name + " cannot have a twin", Advice: "move its body to a function that can be called"}
 	}
 	fn, _ := l.pkg.TypesInfo.Defs[decl.Name].(*types.Func)
 	return entry{fn, len(words) == 2}, diag.Refusal{}

@@ -12,14 +12,13 @@ import (
 	"strings"
 
 	"github.com/sinter-go/sinter/internal/compiler/emit"
+	"github.com/sinter-go/sinter/internal/compiler/generated"
 	"github.com/sinter-go/sinter/internal/compiler/ir"
+	"github.com/sinter-go/sinter/internal/compiler/origin"
 )
 
-// Name is the generated file's.
-const Name = "sinter_gen.go"
-
 // ownLines stands for the directive that returns to the file's own numbering, which only formatting settles.
-const ownLines = "//line " + Name + ":1"
+const ownLines = "//line generated:1"
 
 // A File is the generated Go of one package.
 type File struct {
@@ -45,30 +44,82 @@ func Emit(p *ir.Program) *File {
 	return f
 }
 
-// Source returns the formatted file. nativePath is the import path of the package that holds the machine code.
-// Call it after every other emitter has numbered its sites.
-func (f *File) Source(header, packageName, nativePath string) ([]byte, error) {
+// A Setting is what a file needs to know of its surroundings.
+type Setting struct {
+	generated.Variant
+	Package string
+	// NativePath is the import path of the package that holds the machine code, and NativeRun its entry point.
+	NativePath, NativeRun string
+	Origin                *origin.Origin
+}
+
+// Source returns the formatted file. Call it after every other emitter has numbered its sites.
+func (f *File) Source(s Setting) ([]byte, error) {
 	module := fmt.Sprintf("const _ = %s\n\nvar _sinterModule = %s{\n", f.rt("Version1"), f.rt("Module"))
 	if len(f.Native) > 0 {
-		module += "Native: " + f.Import(nativePath, path.Base(nativePath)) + ".Run,\n"
+		module += "Native: " + f.Import(s.NativePath, generated.Native) + "." + s.NativeRun + ",\n"
 	}
 	module += "Sites: []" + f.rt("Site") + "{\n"
-	for _, s := range f.Sites.List {
-		module += fmt.Sprintf("{File: %q, Line: %d, Format: %q, Kinds: %q},\n", s.File, s.Line, s.Format, s.Kinds)
+	for _, site := range f.Sites.List {
+		place := ""
+		if !s.Origin.AddSite(site.Pos) {
+			place = fmt.Sprintf("File: %q, Line: %d, ", site.File, site.Line)
+		}
+		module += fmt.Sprintf("{%sFormat: %q, Kinds: %q},\n", place, site.Format, site.Kinds)
 	}
-	body := strings.Join(slices.Concat(f.Decls, []string{module + "},\n}"}, f.decls), "\n\n")
-	text := fmt.Sprintf("%s\npackage %s\n\nimport (\n%s)\n\n%s", header, packageName, f.importsFor(body), body)
-	formatted, err := format.Source([]byte(text))
+	body := strings.Join(slices.Concat(f.Decls, []string{module + "},\n}"}, f.decls, []string{s.Origin.Declarations(&f.Imports)}), "\n\n")
+	text := fmt.Sprintf("%s\npackage %s\n\nimport (\n%s)\n\n%s", generated.Header(""), s.Package, f.importsFor(body), body)
+	formatted, err := format.Source([]byte(s.withPrefix(text)))
 	if err != nil {
-		return nil, fmt.Errorf("internal error: the generated Go does not parse: %w", err)
+		return nil, fmt.Errorf("the generated Go does not parse: %w", err)
 	}
-	lines := strings.Split(string(formatted), "\n")
-	for i, line := range lines {
-		if line == ownLines {
-			lines[i] = fmt.Sprintf("//line %s:%d", Name, i+2)
+	return []byte(s.withLineDirectives(string(formatted))), nil
+}
+
+// withPrefix keeps the names of a test file's generated code apart from those of its package's.
+func (s Setting) withPrefix(text string) string {
+	if s.Variant.Prefix == generated.Plain.Prefix {
+		return text
+	}
+	return rewrite(text, func(tok token.Token, old string, _ int) string {
+		if tok == token.IDENT && strings.HasPrefix(old, generated.Plain.Prefix) || tok == token.COMMENT && strings.HasPrefix(old, "//go:linkname ") {
+			return strings.Replace(old, generated.Plain.Prefix, s.Prefix, 1)
+		}
+		return old
+	})
+}
+
+// withLineDirectives takes this machine's paths out of the directives, and numbers those that return to the file itself.
+func (s Setting) withLineDirectives(text string) string {
+	return rewrite(text, func(tok token.Token, old string, line int) string {
+		place, directive := strings.CutPrefix(old, "//line ")
+		switch colon := strings.LastIndex(place, ":"); {
+		case tok != token.COMMENT || !directive || colon < 0:
+			return old
+		case old == ownLines:
+			return fmt.Sprintf("//line %s:%d", s.Go, line+1)
+		default:
+			return "//line " + s.Origin.LineFile(place[:colon]) + place[colon:]
+		}
+	})
+}
+
+// rewrite replaces each name and comment of text.
+func rewrite(text string, replace func(tok token.Token, old string, line int) string) string {
+	var s scanner.Scanner
+	var out strings.Builder
+	file, done := token.NewFileSet().AddFile("", -1, len(text)), 0
+	s.Init(file, []byte(text), nil, scanner.ScanComments)
+	for pos, tok, old := s.Scan(); tok != token.EOF; pos, tok, old = s.Scan() {
+		if tok != token.IDENT && tok != token.COMMENT {
+			continue
+		}
+		if replacement := replace(tok, old, file.PositionFor(pos, false).Line); replacement != old {
+			out.WriteString(text[done:file.Offset(pos)] + replacement)
+			done = file.Offset(pos) + len(old)
 		}
 	}
-	return []byte(strings.Join(lines, "\n")), nil
+	return out.String() + text[done:]
 }
 
 // importsFor lists the packages that body uses; those of code that the passes removed must go.

@@ -1,4 +1,0 @@
-package unsupported
-
-//sinter:compile // refused: a function in a test file
-func inTest() {}
