@@ -15,9 +15,9 @@ const (
 	hostInlineBudget = 20_000
 	// kernelInlineBudget is the size beyond which a function is refused.
 	kernelInlineBudget = 500_000
-	// smallHelperLines is the length of the helpers without par loops that host code inlines,
+	// smallHelperStatements is the length of the helpers without par loops that host code inlines,
 	// so that they do not keep the loops around them from fusing.
-	smallHelperLines = 30
+	smallHelperStatements = 30
 )
 
 func (l *lowerer) tryInline(e *ast.CallExpr, c *callee, args []ref) (results []ref, ok bool) {
@@ -48,8 +48,7 @@ func (l *lowerer) tryInline(e *ast.CallExpr, c *callee, args []ref) (results []r
 		}
 		return l.inline(e, c, args), true
 	}
-	lines := l.World.Fset.Position(body.End()).Line - l.World.Fset.Position(body.Pos()).Line
-	if l.notInlined[body] || lines > smallHelperLines || contains[*ast.ForStmt](body) || contains[*ast.RangeStmt](body) || l.emitted > hostInlineBudget {
+	if l.notInlined[body] || statementsIn(body) > smallHelperStatements || c.literal == nil && l.Constrained(body.Pos()) || contains[*ast.ForStmt](body) || contains[*ast.RangeStmt](body) || l.emitted > hostInlineBudget {
 		return nil, false
 	}
 	var inlined ir.Block
@@ -72,7 +71,7 @@ func (l *lowerer) newFrame(c *callee, call token.Pos) (*frame, *types.Signature)
 		f.fn, f.info, f.typeArgs, f.enclosing = c.frame.fn, c.frame.info, c.frame.typeArgs, c.frame
 		return f, f.info.TypeOf(c.literal).(*types.Signature)
 	}
-	f.fn = l.functionOf(c.fn)
+	f.fn, l.trace.Lowered[c.fn.Origin()] = l.functionOf(c.fn), true
 	l.requireWellTyped(f.fn)
 	f.fn.findChanges()
 	f.info, f.typeArgs = f.fn.pkg.TypesInfo, map[types.Type]types.Type{}

@@ -117,7 +117,7 @@ func (r *reach) function(fn *types.Func) {
 	}
 	r.functions[fn] = true
 	f := r.functionOf(fn)
-	if f == nil || f.typeError() != nil {
+	if f == nil || f.typeError() != nil || r.Constrained(fn.Pos()) {
 		r.unbounded = true
 		return
 	}
