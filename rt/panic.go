@@ -34,7 +34,7 @@ func userFrame() (file string, line int) {
 		library := strings.HasPrefix(frame.Function, ours+".") || strings.HasPrefix(frame.Function, ours+"/rt.") ||
 			strings.HasPrefix(frame.Function, ours+"/par.") || inGoSource(frame.File, goSource)
 		if !library || !more {
-			return path.Base(frame.File), frame.Line
+			return presentLine(frame)
 		}
 	}
 }

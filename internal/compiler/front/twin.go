@@ -71,6 +71,9 @@ func (l *lowerer) twin(e entry) {
 	}
 	l.Decls = append(l.Decls, fmt.Sprintf(`// %[1]s runs %[2]s on a device. What would panic in %[2]s is returned as an error.
 func %[3]s%[1]s(%[4]s) (%[5]s) {
+if err = %[8]s; err != nil {
+return
+}
 call, err := %[6]s.Begin(ctx, dev, &_sinterModule)
 if err != nil {
 return
@@ -78,5 +81,5 @@ return
 defer call.End(&err)
 %[7]s
 return
-}`, name, e.fn.Name(), receiver, strings.Join(params, ", "), strings.Join(append(results, "err error"), ", "), rt, run))
+}`, name, e.fn.Name(), receiver, strings.Join(params, ", "), strings.Join(append(results, "err error"), ", "), rt, run, l.freshnessCheck(e)))
 }

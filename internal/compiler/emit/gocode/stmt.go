@@ -3,7 +3,6 @@ package gocode
 import (
 	"fmt"
 	"go/token"
-	"path/filepath"
 
 	"github.com/sinter-go/sinter/internal/compiler/emit"
 	"github.com/sinter-go/sinter/internal/compiler/ir"
@@ -142,7 +141,7 @@ func (p *printer) alloc(s *ir.Alloc) {
 // attributed makes a panic in what write adds name the user's line.
 func (p *printer) attributed(pos token.Pos, write func()) {
 	at := p.Fset.Position(pos)
-	p.Line("//line %s:%d", filepath.Base(at.Filename), at.Line)
+	p.Line("//line %s:%d", at.Filename, at.Line)
 	write()
 	p.Line(ownLines)
 }
