@@ -13,6 +13,7 @@ import (
 	"golang.org/x/tools/go/packages"
 
 	"github.com/sinter-go/sinter/internal/compiler/front"
+	"github.com/sinter-go/sinter/internal/compiler/generated"
 )
 
 // programs is a module with a package for each shape and size.
@@ -64,11 +65,11 @@ func (p programs) generate(tb testing.TB, s shape, n int) (goBytes, cBytes int) 
 	if err != nil {
 		tb.Fatal(err)
 	}
-	files, _, err := pkg.files()
-	if err != nil || pkg.Empty() {
+	if err := pkg.Emit(); err != nil || pkg.Empty() {
 		tb.Fatalf("%s generates nothing: %v", s.name, err)
 	}
-	return len(files[goFile]), len(files[cFile])
+	c, _, _ := generated.Plain.NativeFiles()
+	return len(pkg.output.files[generated.Plain.Go]), len(pkg.output.files[c])
 }
 
 func processorTime(tb testing.TB) time.Duration {
