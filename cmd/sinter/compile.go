@@ -45,8 +45,8 @@ func compileAll(world *front.World, pkgs []*packages.Package, dump io.Writer, th
 }
 
 // changes works out what pkgs need on disk.
-func changes(world *front.World, pkgs []*packages.Package, ptx bool) ([]compiler.Change, error) {
-	compiled, err := compileAll(world, pkgs, nil, (*compiler.Package).Emit)
+func changes(world *front.World, pkgs []*packages.Package, ptx, conflicts bool) ([]compiler.Change, error) {
+	compiled, err := compileAll(world, pkgs, nil, emitStage(conflicts))
 	if err != nil {
 		return nil, err
 	}
@@ -67,12 +67,13 @@ func apply(changes []compiler.Change) error {
 func genCommand(flags *flag.FlagSet) func([]string) error {
 	check := flags.Bool("check", false, "write nothing, and fail if any generated file is out of date")
 	ptx := flags.Bool("ptx", false, "also embed the CUDA kernels as PTX, so that the program needs only NVIDIA's driver; this needs NVRTC")
+	conflicts := conflictsFlag(flags)
 	return func(patterns []string) error {
 		world, err := load(patterns)
 		if err != nil {
 			return err
 		}
-		changes, err := changes(world, world.Roots, *ptx)
+		changes, err := changes(world, world.Roots, *ptx, *conflicts)
 		if err != nil {
 			return err
 		}
@@ -82,7 +83,7 @@ func genCommand(flags *flag.FlagSet) func([]string) error {
 		var errs []error
 		for _, change := range changes {
 			if !change.Needless {
-				errs = append(errs, fmt.Errorf("%s is out of date; run sinter gen", change.Path))
+				errs = append(errs, fmt.Errorf("%s is out of date; run sinter gen%s", change.Path, map[bool]string{true: " -conflicts"}[*conflicts]))
 			}
 		}
 		return errors.Join(errs...)

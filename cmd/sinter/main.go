@@ -2,8 +2,8 @@
 //
 // Usage:
 //
-//	sinter gen [-check] [PKG...]
-//	sinter run PKG [ARGS...]
+//	sinter gen [-check] [-conflicts] [PKG...]
+//	sinter run [-conflicts] PKG [ARGS...]
 //	sinter explain [-ir] [PKG...]
 //	sinter vet [PKG...]
 //	sinter devices
@@ -25,8 +25,8 @@ type command struct {
 }
 
 var commands = []command{
-	{"gen", "[-check] [-ptx] [PKG...]", "write the twins of the marked functions", genCommand},
-	{"run", "PKG [ARGS...]", "gen for a program and its dependencies, then go run", runCommand},
+	{"gen", "[-check] [-conflicts] [-ptx] [PKG...]", "write the twins of the marked functions", genCommand},
+	{"run", "[-conflicts] PKG [ARGS...]", "gen for a program and its dependencies, then go run", runCommand},
 	{"explain", "[-ir] [PKG...]", "say what was fused and vectorised, what was not, and why", explainCommand},
 	{"vet", "[PKG...]", "list every refusal, without generating", vetCommand},
 	{"devices", "", "list the devices that are present, and why the others are not", devicesCommand},

@@ -10,10 +10,12 @@ import (
 	"path"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"syscall"
 )
 
 func runCommand(flags *flag.FlagSet) func([]string) error {
+	conflicts := conflictsFlag(flags)
 	return func(args []string) error {
 		if len(args) == 0 {
 			flags.Usage()
@@ -26,7 +28,10 @@ func runCommand(flags *flag.FlagSet) func([]string) error {
 		if len(world.Roots) != 1 || world.Roots[0].Name != "main" && len(world.Problems(world.Roots...)) == 0 {
 			return fmt.Errorf("sinter: %s is not one main package", args[0])
 		}
-		changes, err := changes(world, world.Editable(), false)
+		changes, err := changes(world, world.Editable(), false, *conflicts)
+		if err == nil && *conflicts {
+			return runOverlaid(changes, world.Roots[0].PkgPath, args[1:])
+		}
 		if err == nil {
 			err = apply(changes)
 		}
@@ -38,7 +43,7 @@ func runCommand(flags *flag.FlagSet) func([]string) error {
 }
 
 // buildAndRun is go run, except that it keeps the program's exit status and passes signals on to it.
-func buildAndRun(pkg string, args []string) (err error) {
+func buildAndRun(pkg string, args []string, buildFlags ...string) (err error) {
 	dir, err := os.MkdirTemp("", "sinter-run-")
 	if err != nil {
 		return err
@@ -52,7 +57,7 @@ func buildAndRun(pkg string, args []string) (err error) {
 	if runtime.GOOS == "windows" {
 		binary += ".exe"
 	}
-	if err := attached(exec.Command("go", "build", "-o", binary, pkg)); err != nil {
+	if err := attached(exec.Command("go", slices.Concat([]string{"build", "-o", binary}, buildFlags, []string{pkg})...)); err != nil {
 		return err
 	}
 	return attached(exec.Command(binary, args...))

@@ -17,7 +17,7 @@ import (
 func WatchConflicts(p *ir.Program, report *diag.Report, line func(token.Pos) string) error {
 	sites := &watchedSites{Program: p, line: line, numbers: map[string]int{}}
 	for _, fn := range p.Funcs {
-		u := &unit{Builder: p.Builder, fn: fn, report: report}
+		u := &unit{Builder: p.Builder, fn: fn, report: report, watched: true}
 		tidy(u)
 		findReductions(u)
 		u.watchLoops(sites)

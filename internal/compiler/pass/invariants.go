@@ -10,6 +10,9 @@ import (
 //
 //	par i { check s != nil; u = load s.0; ... }    =>    u = load s.0 when s != nil; par i { check s != nil; ... }
 func hoistInvariants(u *unit) {
+	if u.watched {
+		return
+	}
 	kernels := map[*ir.Loop]bool{}
 	for _, launch := range u.launches() {
 		kernels[launch.Loop()] = true

@@ -21,6 +21,8 @@ type unit struct {
 	// reduced is set once shared writes have become updates. Until then a loop's loads must
 	// stay next to its stores.
 	reduced bool
+	// watched is set for WatchConflicts, which needs every par loop kept, and no read that the source does not make.
+	watched bool
 }
 
 var passes = []struct {

@@ -23,7 +23,7 @@ func unroll(u *unit) {
 	for _, outer := range outermostParallel(u.fn.Body) {
 		outer.Body = ir.Rewrite(outer.Body, func(s ir.Stmt) ir.Block {
 			loop, ok := s.(*ir.Loop)
-			if !ok || loop.Hi == nil || !loop.Lo.IsConst() || !loop.Hi.IsConst() || ir.HasParallel(loop.Body...) {
+			if !ok || loop.Hi == nil || !loop.Lo.IsConst() || !loop.Hi.IsConst() || ir.HasParallel(loop.Body...) || loop.Parallel && u.watched {
 				return ir.Block{s}
 			}
 			maxTrips, maxSize := unrollTrips, unrollSize
