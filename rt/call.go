@@ -32,6 +32,11 @@ type Call struct {
 	fellBack bool
 	// deferred counts the deferred functions that are yet to run.
 	deferred int
+	// raised is the last failed check.
+	raised raisedPanic
+	// asParent is made for the first function value, and parent is set for a call of one that can be cancelled.
+	asParent *Parent
+	parent   *Call
 }
 
 var idleCalls = sync.Pool{New: func() any { return new(Call) }}
@@ -48,6 +53,10 @@ func Begin(ctx context.Context, dev *sinter.Device, module *Module) (*Call, erro
 	if err := d.Acquire(); err != nil {
 		return nil, err
 	}
+	return begin(ctx, d, module), nil
+}
+
+func begin(ctx context.Context, d *device.Device, module *Module) *Call {
 	c := idleCalls.Get().(*Call)
 	c.ctx, c.device, c.module = ctx, d, module
 	if c.runner.Attach(d.CPU, module, &c.stop); d.GPU != nil {
@@ -56,7 +65,7 @@ func Begin(ctx context.Context, dev *sinter.Device, module *Module) (*Call, erro
 	if ctx.Done() != nil {
 		c.unwatch = context.AfterFunc(ctx, c.interrupt)
 	}
-	return c, nil
+	return c
 }
 
 func (c *Call) interrupt() {
@@ -68,7 +77,7 @@ func (c *Call) interrupt() {
 // End finishes the call and stores in *err what ended it early, if anything did.
 func (c *Call) End(err *error) {
 	if value := recover(); value != nil && c.aborted == nil {
-		*err = panicError(value)
+		*err = c.raised.describe(value)
 	}
 	if c.gpu != nil {
 		c.endOnGPU(err)
@@ -76,11 +85,19 @@ func (c *Call) End(err *error) {
 	if c.aborted != nil {
 		*err = c.aborted
 	}
+	c.release()
+}
+
+func (c *Call) release() {
+	if c.asParent != nil {
+		c.asParent.call.Store(nil)
+	}
 	c.device.Release()
 	c.runner.Detach()
 	// Once the watcher has started, it may set stop at any time.
 	if c.unwatch == nil || c.unwatch() {
 		c.ctx, c.device, c.gpu, c.unwatch, c.aborted, c.fellBack = nil, nil, nil, nil, nil, false
+		c.raised, c.asParent, c.parent = raisedPanic{}, nil, nil
 		idleCalls.Put(c)
 	}
 }
@@ -91,7 +108,7 @@ func (c *Call) endOnGPU(err *error) {
 	if fault := c.gpu.Fault(); fault != nil && fault.Site == launch.SiteStopped {
 		c.aborted = c.ctx.Err()
 	} else if fault != nil {
-		*err = c.describe(fault.Site, fault.Values[:])
+		*err = c.failure(fault.Site, fault.Values[:]).err
 	}
 }
 
@@ -175,13 +192,14 @@ func (c *Call) raise(site int, values []uint64) {
 	if site == launch.SiteStopped {
 		c.abort(c.ctx.Err())
 	}
-	panic(c.describe(site, values))
+	c.raised = c.failure(site, values)
+	panic(c.raised.value)
 }
 
-func (c *Call) describe(site int, values []uint64) *sinter.PanicError {
+func (c *Call) failure(site int, values []uint64) raisedPanic {
 	if site == launch.SiteOutOfMemory {
 		site = int(values[2])
 	}
 	s := c.module.Sites[site-1]
-	return &sinter.PanicError{File: s.File, Line: s.Line, Message: s.Message(values)}
+	return failedCheck(s.File, s.Line, s.Message(values))
 }

@@ -6,19 +6,84 @@ import (
 	"reflect"
 	"runtime"
 	"runtime/debug"
+	"strconv"
 	"strings"
 
 	"github.com/sinter-go/sinter"
 )
 
-// panicError describes a recovered value. It must be called while the panicking frames are on the stack.
-func panicError(value any) *sinter.PanicError {
-	if checked, ok := value.(*sinter.PanicError); ok {
-		return checked
+// A raisedPanic is a failed check: what plain Go would panic with, which is all that a recover in compiled code
+// sees, and the error that it becomes if nothing does.
+type raisedPanic struct {
+	value any
+	err   *sinter.PanicError
+}
+
+// A runtimeError is a runtime.Error that compiled code found.
+type runtimeError struct{ message string }
+
+func (e runtimeError) Error() string { return e.message }
+func (runtimeError) RuntimeError()   {}
+
+const runtimePrefix = "runtime error: "
+
+func failedCheck(file string, line int, message string) raisedPanic {
+	p := raisedPanic{value: message}
+	if strings.HasPrefix(message, runtimePrefix) {
+		p.value = runtimeError{inGoWords(message)}
 	}
-	e := &sinter.PanicError{Message: fmt.Sprint(value)}
+	p.err = panicError(p.value, file, line)
+	return p
+}
+
+// inGoWords leaves out what Go does when a bound is negative: the other bounds, and the length.
+func inGoWords(message string) string {
+	head, rest, _ := strings.Cut(message, "[")
+	inside, _, _ := strings.Cut(rest, "]")
+	if !strings.Contains(inside, "-") {
+		return message
+	}
+	bounds := strings.Split(inside, ":")
+	for i, bound := range bounds {
+		if !strings.HasPrefix(bound, "-") {
+			bounds[i] = ""
+		}
+	}
+	return head + "[" + strings.Join(bounds, ":") + "]"
+}
+
+// describe returns the error for a recovered value. It must be called while the panicking frames are on the stack.
+func (p raisedPanic) describe(value any) *sinter.PanicError {
+	if value == p.value {
+		return p.err
+	}
+	file, line := userFrame()
+	return panicError(value, file, line)
+}
+
+// operations are known by Go's words for them, which are all that a panic in plain Go has.
+var operations = map[string]sinter.Operation{
+	"index out of range": sinter.Index, "slice bounds out of range": sinter.Slice, "cannot convert slice": sinter.Convert,
+	"integer divide by zero": sinter.Divide, "integer overflow": sinter.Divide, "negative shift amount": sinter.Shift,
+	"invalid memory address": sinter.Dereference, "makeslice": sinter.Make, "out of memory": sinter.Make,
+}
+
+func panicError(value any, file string, line int) *sinter.PanicError {
+	e := &sinter.PanicError{File: file, Line: line, Message: fmt.Sprint(value), Op: sinter.Panic}
 	e.Err, _ = value.(error)
-	e.File, e.Line = userFrame()
+	if _, ok := value.(runtime.Error); !ok {
+		return e
+	}
+	for words, op := range operations {
+		if strings.HasPrefix(e.Message, runtimePrefix+words) {
+			e.Op = op
+			for _, digits := range strings.FieldsFunc(e.Message, func(r rune) bool { return r != '-' && (r < '0' || r > '9') }) {
+				// Only an unsigned index can be too large, and it then saturates.
+				n, _ := strconv.ParseInt(digits, 10, 64)
+				e.Values = append(e.Values, n)
+			}
+		}
+	}
 	return e
 }
 

@@ -93,7 +93,9 @@ func (e *explainer) block(depth int, block ir.Block) {
 			if at := e.report.Place(s.Pos); s.Compiled {
 				e.line(depth, "%s: calls %s, which is compiled on its own because it recurses, defers or is very large", at, s.Callee)
 			} else if s.Callee != "" {
-				e.line(depth, "%s: calls %s as plain Go, on one core", at, s.Callee)
+				e.line(depth, "%s: calls %s as plain Go, on one core%s", at, s.Callee, strings.TrimSuffix(": "+s.Note, ": "))
+			} else if s.Note != "" {
+				e.line(depth, "%s: %s", at, s.Note)
 			}
 		}
 		for _, nested := range s.Blocks() {

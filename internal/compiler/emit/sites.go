@@ -25,7 +25,7 @@ type Sites struct {
 // OfAlloc returns the site that is reported, with the bytes needed, when a kernel has no memory for an array.
 func (s *Sites) OfAlloc(alloc *ir.Alloc) int {
 	return s.Number(&ir.Check{Pos: alloc.Pos, Values: []*ir.Value{{Type: ir.Uint64}},
-		Format: "out of memory: an array made inside a par loop needs %d bytes; make it smaller, or choose a device with more"})
+		Format: "runtime error: out of memory: an array made inside a par loop needs %d bytes; make it smaller, or choose a device with more"})
 }
 
 // Number returns the number, from 1, that check reports when it fails.

@@ -54,7 +54,7 @@ func (l *lowerer) update(s ast.Stmt, target ast.Expr, operator token.Token, oper
 	case l.isMapElement(target):
 		l.verbatimStatement(s, "a map")
 	case isBasic(l.typeOf(target), types.IsString):
-		l.verbatimStatement(s, "an operation on strings")
+		l.verbatimStatement(s, "joining strings")
 	default:
 		dst := l.operand(target)
 		l.store(s.Pos(), dst, l.arithmetic(s.Pos(), operator, dst, operand()))

@@ -49,6 +49,9 @@ func (l *lowerer) builtin(e *ast.CallExpr) []ref {
 			l.store(pos, variable, l.value(e.Args[0]))
 		}
 		return []ref{scalars(t, variable.addr)}
+	case name == "Sizeof" && hasFixedSize(l.layout(first)):
+		// It is not a constant for a type parameter.
+		return []ref{scalars(t, l.Const(ir.Uint, uint64(l.layout(first).Size)))}
 	case name == "append":
 		return l.hostAppend(e)
 	case name == "make":
@@ -60,6 +63,12 @@ func (l *lowerer) builtin(e *ast.CallExpr) []ref {
 		return nil
 	}
 	return l.verbatim(e, name)
+}
+
+// hasFixedSize reports whether t is as large on every machine.
+func hasFixedSize(t *ir.Type) bool {
+	sole := t.SoleScalar()
+	return sole != nil && !sole.IsWord() && sole != ir.Pointer
 }
 
 func (l *lowerer) length(pos token.Pos, r ref, capacity bool) *ir.Value {
@@ -94,13 +103,17 @@ func (l *lowerer) makeSlice(e *ast.CallExpr, t types.Type) ref {
 // simplePanic lowers a panic of a constant, or of fmt.Sprintf on scalars, to a check that fails.
 func (l *lowerer) simplePanic(e *ast.CallExpr) bool {
 	failure := &ir.Check{Cond: l.Bool(false), Pos: l.userPos(e.Pos())}
-	if c := l.info.Types[e.Args[0]].Value; c != nil {
+	if c := l.info.Types[e.Args[0]].Value; c != nil && (l.parDepth > 0 || types.Default(l.typeOf(e.Args[0])) == types.Typ[types.String]) {
 		text := c.String()
 		if c.Kind() == constant.String {
 			text = constant.StringVal(c)
 		}
 		failure.Format = strings.ReplaceAll(text, "%", "%%")
 		l.emit(failure)
+		return true
+	}
+	if message := libraryPanics[types.ExprString(e.Args[0])]; message != "" && l.fn.pkg.PkgPath == "math/bits" {
+		l.check(e.Pos(), failure.Cond, message)
 		return true
 	}
 	call, ok := ast.Unparen(e.Args[0]).(*ast.CallExpr)

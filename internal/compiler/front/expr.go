@@ -81,7 +81,10 @@ func (l *lowerer) values(exprs []ast.Expr) []ref {
 		if results, ok := l.takeEvaluated(e); ok {
 			return results
 		}
-		return l.verbatim(e, "a map lookup or type assertion")
+		if assertion, ok := e.(*ast.TypeAssertExpr); ok {
+			return l.assertion(assertion)
+		}
+		return l.verbatim(e, "a map")
 	}
 	var all []ref
 	for _, e := range exprs {
@@ -131,7 +134,7 @@ func (l *lowerer) operand(e ast.Expr) ref {
 	case *ast.FuncLit:
 		return ref{typ: l.typeOf(e), callee: &callee{literal: e, expr: e, frame: l.frame}}
 	}
-	return l.verbatim(e, "a type assertion")[0]
+	return l.assertion(e.(*ast.TypeAssertExpr))[0]
 }
 
 func (l *lowerer) constant(t types.Type, c constant.Value) ref {
@@ -189,9 +192,9 @@ func (l *lowerer) selector(e *ast.SelectorExpr) ref {
 	case sel == nil:
 		return l.identifier(e.Sel)
 	case sel.Kind() == types.MethodVal:
-		return l.method(e)
+		return l.method(e, l.operand(e.X), sel.Obj())
 	case sel.Kind() == types.MethodExpr:
-		return l.verbatim(e, "a method expression")[0]
+		return ref{typ: l.typeOf(e), callee: &callee{fn: sel.Obj().(*types.Func), unbound: true, expr: e, frame: l.frame}}
 	}
 	r := l.operand(e.X)
 	for _, i := range sel.Index() {
@@ -224,6 +227,9 @@ func (l *lowerer) conversion(e *ast.CallExpr) ref {
 		}
 		result := ref{typ: to}
 		for _, leaf := range l.leaves(pos, l.value(e.Args[0])) {
+			if l.contract && leaf.Type == part && part.IsFloat() && leaf.Op == ir.OpMul {
+				leaf = l.Rounded(leaf)
+			}
 			result.leaves = append(result.leaves, l.Convert(part, leaf))
 		}
 		return result

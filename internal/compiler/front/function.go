@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 
 	"golang.org/x/tools/go/packages"
 
@@ -68,31 +69,40 @@ func (w *World) isParallel(fn *types.Func) bool {
 func (w *World) reachesPar(node ast.Node, info *types.Info, seen map[*function]bool) bool {
 	for n := range ast.Preorder(node) {
 		id, _ := n.(*ast.Ident)
-		fn, ok := info.Uses[id].(*types.Func)
-		if !ok {
-			continue
-		}
-		switch f := w.functionOf(fn); {
-		case isParLoop(fn), isAlgorithm(fn), f != nil && f.parallel != nil && *f.parallel:
+		if fn, ok := info.Uses[id].(*types.Func); ok && w.mayBeParallel(fn, seen) {
 			return true
-		case f != nil && f.parallel == nil && !seen[f]:
-			seen[f] = true
-			if w.reachesPar(f.decl.Body, f.pkg.TypesInfo, seen) {
-				return true
-			}
 		}
+	}
+	return false
+}
+
+func (w *World) mayBeParallel(fn *types.Func, seen map[*function]bool) bool {
+	switch f := w.functionOf(fn); {
+	case isParLoop(fn), isAlgorithm(fn):
+		return true
+	case f == nil:
+		return slices.ContainsFunc(w.implementations(fn, fn.Pkg()), func(i implementation) bool { return w.mayBeParallel(i.method, seen) })
+	case f.parallel != nil:
+		return *f.parallel
+	case !seen[f]:
+		seen[f] = true
+		return w.reachesPar(f.decl.Body, f.pkg.TypesInfo, seen)
 	}
 	return false
 }
 
 // contains reports whether body has a node of type N outside its function literals.
 func contains[N ast.Node](body ast.Node) bool {
+	return containsMatch(body, func(N) bool { return true })
+}
+
+func containsMatch[N ast.Node](body ast.Node, match func(N) bool) bool {
 	found := false
 	ast.Inspect(body, func(n ast.Node) bool {
-		_, match := n.(N)
+		node, ok := n.(N)
 		_, nested := n.(*ast.FuncLit)
-		found = found || match
-		return !nested
+		found = found || ok && match(node)
+		return !nested && !found
 	})
 	return found
 }

@@ -11,23 +11,17 @@ func (l *lowerer) hostCall(e *ast.CallExpr, keyword string, target ref, args []r
 	name, c := types.ExprString(e.Fun), target.callee
 	switch {
 	case l.parDepth == 0:
-	case c == nil || c.fn != nil && c.receiver != nil && types.IsInterface(c.receiver.typ):
+	case c == nil || c.isDynamic():
 		l.refuse(e.Pos(), "the function that "+name+" calls is not known at compile time",
 			"call a named function or a closure that is assigned once, use a type parameter instead of an interface, or choose with a switch")
 	default:
-		l.refuse(e.Pos(), name+" cannot be called inside a par loop", "store what it needs in a slice, and call it before or after the loop")
+		l.refuse(e.Pos(), name+" cannot be called inside a par loop, because it is written in assembly or C, or is in a part of the standard library that needs the host", "store what it needs in a slice, and call it before or after the loop")
 	}
 	code := l.hostCode(e.Lparen, "a call")
 	code.after(keyword)
-	if c != nil && c.fn != nil && l.bodyOf(c) != nil && l.leadsToPar(c) && keyword != "go" {
-		args = l.arguments(e, l.typeOf(e.Fun).Underlying().(*types.Signature), args)
-		if c.receiver != nil {
-			args = append([]ref{*c.receiver}, args...)
-		}
+	if c != nil && keyword != "go" && l.isCompiled(c, args...) {
 		code.extent = headerOnly
-		code.text(l.outline(e.Pos(), &callee{fn: c.fn, typeArgs: c.typeArgs}) + "(_call, ")
-		code.list(args)
-		code.text(")")
+		code.compiledCall(l.outline(e.Pos(), c, l.arguments(e, c.signature(), args)))
 		code.stmt.Callee, code.stmt.Compiled = name, true
 		return code
 	}
@@ -60,7 +54,15 @@ func (l *lowerer) postponedCall(keyword string, e *ast.CallExpr) {
 		code.source(e)
 	} else {
 		target, args := l.callOperands(e)
-		code = l.hostCall(e, keyword, target, args)
+		lower := func(c *callee) {
+			target.callee = c
+			code = l.hostCall(e, keyword, target, args)
+		}
+		if target.callee == nil {
+			lower(nil)
+		} else {
+			l.compiledOrPlain(target.callee, args, lower)
+		}
 	}
 	code.define()
 }
@@ -94,9 +96,9 @@ func (c *hostCode) enter(variables []ref, body func(...ref)) {
 }
 
 // hostRange lowers a range over a map, channel, string or function.
-func (l *lowerer) hostRange(s *ast.RangeStmt, body func(...ref)) {
+func (l *lowerer) hostRange(s *ast.RangeStmt, over ref, body func(...ref)) {
 	var yielded []types.Type
-	what := "a range over a function"
+	what := "a range over a function that is not known at compile time"
 	switch t := l.typeOf(s.X).Underlying().(type) {
 	case *types.Map:
 		what, yielded = "a map", []types.Type{t.Key(), t.Elem()}
@@ -108,7 +110,6 @@ func (l *lowerer) hostRange(s *ast.RangeStmt, body func(...ref)) {
 		what, yielded = "a range over a string's runes", []types.Type{types.Typ[types.Int], types.Typ[types.Rune]}
 	}
 	code := l.hostCode(s.X.Pos(), what)
-	over := l.value(s.X)
 	code.clause(yielded, func(declared string) {
 		code.text("for " + declared + "range ")
 		code.value(over)
@@ -118,19 +119,8 @@ func (l *lowerer) hostRange(s *ast.RangeStmt, body func(...ref)) {
 	code.define()
 }
 
-func (l *lowerer) typeSwitch(s *ast.TypeSwitchStmt) {
-	code := l.hostCode(s.Pos(), "a type switch")
-	l.statement(s.Init, "")
-	var assertion ast.Expr
-	if assign, ok := s.Assign.(*ast.AssignStmt); ok {
-		assertion = assign.Rhs[0]
-	} else {
-		assertion = s.Assign.(*ast.ExprStmt).X
-	}
-	subject, name := l.value(assertion.(*ast.TypeAssertExpr).X), l.goName("t")
-	if len(s.Body.List) == 0 {
-		return
-	}
+func (l *lowerer) hostTypeSwitch(s *ast.TypeSwitchStmt, subject ref) {
+	code, name := l.hostCode(s.Pos(), "a type switch"), l.goName("t")
 	code.text("switch " + name + " := ")
 	code.value(subject)
 	code.text(".(type) {\n")

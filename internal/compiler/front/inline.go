@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"maps"
 	"slices"
 	"strings"
 
@@ -13,8 +14,8 @@ import (
 const (
 	// hostInlineBudget is the size of host function beyond which callees are compiled on their own.
 	hostInlineBudget = 20_000
-	// kernelInlineBudget is the size beyond which a function is refused.
-	kernelInlineBudget = 500_000
+	// kernelInlineBudget is the size beyond which a par loop is left to plain Go.
+	kernelInlineBudget = 100_000
 	// smallHelperStatements is the length of the helpers without par loops that host code inlines,
 	// so that they do not keep the loops around them from fusing.
 	smallHelperStatements = 30
@@ -29,12 +30,11 @@ func (l *lowerer) tryInline(e *ast.CallExpr, c *callee, args []ref) (results []r
 	for f := l.frame; f != nil; f = f.caller {
 		recursive = recursive || f.body == body
 	}
-	givenPar := slices.ContainsFunc(args, func(arg ref) bool { return arg.callee != nil && l.leadsToPar(arg.callee) })
 	switch {
 	case l.parDepth > 0 && recursive:
 		l.refuse(e.Pos(), "recursion inside a par loop does not compile yet", "write it as a loop, with a stack in a local array if it needs one")
-	case l.parDepth > 0 && l.emitted > kernelInlineBudget:
-		l.refuse(e.Pos(), "this loop is too large once its calls are inlined", "split it into several loops")
+	case l.parDepth > 0 && l.emitted-l.kernelStart > kernelInlineBudget:
+		l.obstruct(tooLarge, e.Pos(), "it is too large once its calls are inlined", "split it into several loops")
 	case l.parDepth > 0 || l.makesRows(c):
 		return l.inline(e, c, args), true
 	case l.fn.pkg.PkgPath == ir.ParPath && !l.trying:
@@ -42,24 +42,33 @@ func (l *lowerer) tryInline(e *ast.CallExpr, c *callee, args []ref) (results []r
 		return l.inline(e, c, args), true
 	case recursive || contains[*ast.DeferStmt](body):
 		return nil, false
-	case givenPar || l.leadsToPar(c):
-		if l.emitted > hostInlineBudget && c.literal == nil && !givenPar {
+	case l.isCompiled(c, args...):
+		if l.emitted > hostInlineBudget {
 			return nil, false
 		}
 		return l.inline(e, c, args), true
 	}
-	if l.notInlined[body] || statementsIn(body) > smallHelperStatements || c.literal == nil && l.Constrained(body.Pos()) || contains[*ast.ForStmt](body) || contains[*ast.RangeStmt](body) || l.emitted > hostInlineBudget {
+	if l.notInlined[body] || statementsIn(body) > smallHelperStatements || c.literal == nil && l.Constrained(body.Pos()) ||
+		contains[*ast.ForStmt](body) || contains[*ast.RangeStmt](body) || l.emitted > hostInlineBudget {
 		return nil, false
 	}
 	var inlined ir.Block
 	_, ok = l.attempt(func() {
-		wasTrying := l.trying
-		l.trying = true
-		inlined = l.nested(func() { results = l.inline(e, c, args) })
-		l.trying = wasTrying
+		outside := l.position
+		l.trying, l.avoidable = true, 0
+		block := l.nested(func() { results = l.inline(e, c, args) })
+		if !outside.trying && slices.ContainsFunc(results, l.isForeign) {
+			panic(alreadyRefused{})
+		}
+		l.position, inlined = outside, block
 	})
 	*l.block, l.notInlined[body] = append(*l.block, inlined...), !ok
 	return results, ok
+}
+
+// isForeign reports whether r is known at compile time, but might not be spelled if it had to be stored.
+func (l *lowerer) isForeign(r ref) bool {
+	return r.boxed != nil && !l.canSpell(r.boxed.typ) || r.callee != nil && r.callee.span == nil && !l.canCall(r.callee)
 }
 
 func (l *lowerer) newFrame(c *callee, call token.Pos) (*frame, *types.Signature) {
@@ -74,25 +83,16 @@ func (l *lowerer) newFrame(c *callee, call token.Pos) (*frame, *types.Signature)
 	f.fn, l.trace.Lowered[c.fn.Origin()] = l.functionOf(c.fn), true
 	l.requireWellTyped(f.fn)
 	f.fn.findChanges()
-	f.info, f.typeArgs = f.fn.pkg.TypesInfo, map[types.Type]types.Type{}
-	sig := c.fn.Origin().Signature()
-	for i, param := range slices.Concat(slices.Collect(sig.RecvTypeParams().TypeParams()), slices.Collect(sig.TypeParams().TypeParams())) {
-		f.typeArgs[param] = c.typeArgs[i]
-	}
-	return f, sig
+	f.info, f.typeArgs = f.fn.pkg.TypesInfo, maps.Collect(c.bindings())
+	return f, c.fn.Origin().Signature()
 }
 
 func (l *lowerer) inline(e *ast.CallExpr, c *callee, args []ref) []ref {
 	f, sig := l.newFrame(c, e.Lparen)
 	args = l.arguments(e, f.concrete(sig).(*types.Signature), args)
-	if c.receiver != nil {
-		args = append([]ref{*c.receiver}, args...)
-	}
 	l.frame = f
 	defer func() { l.frame = f.caller }()
-	for i, param := range parameters(sig) {
-		l.bind(param, args[i])
-	}
+	l.bindParameters(c, sig, args)
 	if last := onlyReturn(f.body); last != nil && sig.Results().Len() > 0 && sig.Results().At(0).Name() == "" {
 		// Results that skip the variables stay known at compile time, as a returned closure must.
 		l.statements(f.body.List[:len(f.body.List)-1])
@@ -105,9 +105,18 @@ func (l *lowerer) inline(e *ast.CallExpr, c *callee, args []ref) []ref {
 	return l.runBody(sig, l.newResults(sig))
 }
 
+func (l *lowerer) bindParameters(c *callee, sig *types.Signature, args []ref) {
+	if c.receiver != nil {
+		l.bind(sig.Recv(), *c.receiver)
+	}
+	for i, arg := range args {
+		l.bind(sig.Params().At(i), arg)
+	}
+}
+
 // onlyReturn returns the statement that ends body, if it is the one return there.
 func onlyReturn(body *ast.BlockStmt) *ast.ReturnStmt {
-	if len(body.List) == 0 || contains[*ast.ReturnStmt](&ast.BlockStmt{List: body.List[:len(body.List)-1]}) {
+	if len(body.List) == 0 || len(landings(body.List)) > 0 || contains[*ast.ReturnStmt](&ast.BlockStmt{List: body.List[:len(body.List)-1]}) {
 		return nil
 	}
 	last, _ := body.List[len(body.List)-1].(*ast.ReturnStmt)

@@ -2,6 +2,7 @@ package front
 
 import (
 	"go/ast"
+	"go/constant"
 	"go/types"
 	"math"
 	"strings"
@@ -23,6 +24,12 @@ func (l *lowerer) intrinsic(e *ast.CallExpr, c *callee, args []ref) ([]ref, bool
 		return nil, false
 	case pkg == "slices" && name == "Clone" && is[*types.Slice](args[0].typ) && !l.layout(elem(args[0].typ)).HasPointers:
 		return []ref{l.cloneSlice(e.Pos(), l.assignable(e.Pos(), args[0], l.typeOf(e)))}, true
+	case isParLoop(c.fn):
+		span := [2]ref{l.constant(c.typeArgs[0], constant.MakeInt64(0)), l.assignable(e.Pos(), args[len(args)-1], c.typeArgs[0])}
+		if len(args) == 2 {
+			span[0] = l.assignable(e.Pos(), args[0], c.typeArgs[0])
+		}
+		return []ref{{typ: l.typeOf(e), callee: &callee{span: &span, expr: e, frame: l.frame}}}, true
 	case isAlgorithm(c.fn):
 		return l.algorithm(e, c, args), true
 	case pkg == ir.ParPath:

@@ -22,7 +22,9 @@ import (
 
 // inlinedLibrary lists the standard packages whose functions kernels may call. The rest are
 // loaded without their bodies, which is most of the time that loading would take.
-var inlinedLibrary = []string{"cmp", "math", "math/bits", "math/cmplx", "slices"}
+var inlinedLibrary = []string{
+	"cmp", "encoding/binary", "image", "image/color", "math", "math/bits", "math/cmplx", "math/rand/v2", "slices", "sort", "unicode/utf8",
+}
 
 // A World is the loaded packages and all that they import.
 type World struct {

@@ -6,8 +6,6 @@ import (
 	"go/token"
 	"go/types"
 
-	"golang.org/x/tools/go/types/typeutil"
-
 	"github.com/sinter-go/sinter/internal/compiler/ir"
 )
 
@@ -122,26 +120,17 @@ func (l *lowerer) rangeStatement(s *ast.RangeStmt, name string) {
 		l.assign(pos, []ast.Expr{s.Key, s.Value}, func() []ref { return values })
 		l.iteration(s.Body, name)
 	}
-	if call, ok := ast.Unparen(s.X).(*ast.CallExpr); ok && isParLoop(typeutil.Callee(l.info, call)) {
-		bounds := l.values(call.Args)
-		last := bounds[len(bounds)-1]
-		hi := l.leaves(pos, last)[0]
-		lo := l.Zero(hi.Type)
-		if len(bounds) == 2 {
-			lo = l.leaves(pos, bounds[0])[0]
-		}
-		l.parDepth++
-		l.between(pos, lo, hi, true, func(i *ir.Value) { run(scalars(last.typ, i)) })
-		l.parDepth--
-		return
-	}
 	switch integer := types.Typ[types.Int]; {
 	case isBasic(t, types.IsInteger):
 		n := l.value(s.X)
 		hi := l.leaves(pos, n)[0]
 		l.between(pos, l.Zero(hi.Type), hi, false, func(i *ir.Value) { run(scalars(n.typ, i)) })
+	case is[*types.Signature](t):
+		l.rangeOverFunction(s, run)
+	case isBasic(t, types.IsString) && l.parDepth > 0:
+		l.rangeOverRunes(s, run)
 	case !is[*types.Slice](t) && !is[*types.Array](t) && !isPointer(t):
-		l.hostRange(s, run)
+		l.hostRange(s, l.value(s.X), run)
 	case s.Value == nil || types.ExprString(s.Value) == "_":
 		var n *ir.Value
 		if !is[*types.Slice](t) && !contains[*ast.CallExpr](s.X) {

@@ -29,23 +29,29 @@ type lowerer struct {
 	names    int
 	linked   map[*types.Var]string
 	hoisted  map[*types.Named]types.Type
-	outlined map[string]string
-	queue    []outline
+	outlined map[string]outlined
+	// plain remembers why functions of other packages could not be compiled.
+	plain map[string]string
 	// notInlined remembers the helpers that turned out to need host code.
 	notInlined map[ast.Node]bool
 	// libraryErrors holds the data words of the errors that lead to nothing of the user's.
 	libraryErrors map[*ir.Value]bool
 
 	position
-	// emitted counts the statements of the current host function.
-	emitted  int
-	contract bool
+	// emitted counts the statements of the current host function, and kernelStart those before the outermost par loop.
+	emitted, kernelStart int
+	contract             bool
+	// instance is nil unless the current entry point is generic.
+	instance *instance
 }
 
 // A position is where the lowerer is, in the source and in the IR.
 type position struct {
 	*frame
-	block *ir.Block
+	// prologue runs first in the host function.
+	block, prologue *ir.Block
+	// avoidable holds the kinds of obstacle for which there is a plainer way.
+	avoidable obstacleKind
 	// parDepth counts the par loops around the current statement.
 	parDepth int
 	// trying is set while a helper is inlined on the host only if it needs no host code.
@@ -67,6 +73,8 @@ type frame struct {
 	targets   []target
 	results   []ref
 	exit      target
+	// rangeBody is the innermost body of a loop over an inlined iterator, if the statement is in one.
+	rangeBody *rangeBody
 }
 
 // Lower compiles the functions of pkg that are marked //sinter:compile.
@@ -81,15 +89,10 @@ func (w *World) Lower(pkg *packages.Package, report *diag.Report) *ir.Program {
 			Paths: map[string]string{},
 		}},
 		layouts: map[types.Type]*ir.Type{}, linked: map[*types.Var]string{}, hoisted: map[*types.Named]types.Type{},
-		outlined: map[string]string{}, notInlined: map[ast.Node]bool{}, libraryErrors: map[*ir.Value]bool{},
+		outlined: map[string]outlined{}, plain: map[string]string{}, notInlined: map[ast.Node]bool{}, libraryErrors: map[*ir.Value]bool{},
 	}
 	for _, entry := range l.entries() {
 		l.collecting(func() { l.twin(entry) })
-	}
-	for len(l.queue) > 0 {
-		next := l.queue[0]
-		l.queue = l.queue[1:]
-		l.collecting(func() { l.hostFunction(next) })
 	}
 	return l.Program
 }
@@ -161,8 +164,12 @@ func (l *lowerer) nested(lower func()) ir.Block {
 }
 
 func (l *lowerer) branch(cond *ir.Value, then, otherwise func()) {
-	s := &ir.If{Cond: cond, Then: l.nested(then)}
-	if otherwise != nil {
+	// What a constant rules out need not compile: the standard library guards code for other machines so, and generic code that for other types.
+	s := &ir.If{Cond: cond}
+	if !cond.IsFalse() {
+		s.Then = l.nested(then)
+	}
+	if otherwise != nil && !cond.IsTrue() {
 		s.Else = l.nested(otherwise)
 	}
 	l.emit(s)

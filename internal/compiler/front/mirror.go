@@ -12,6 +12,14 @@ import (
 
 // mirror returns a type with no name and the layout t, like those that generated code declares.
 func (l *lowerer) mirror(t *ir.Type) types.Type {
+	switch t {
+	case ir.SliceHeader:
+		return types.NewSlice(types.Typ[types.Byte])
+	case ir.StringHeader:
+		return types.Typ[types.String]
+	case ir.Interface:
+		return types.NewInterfaceType(nil, nil)
+	}
 	switch t.Kind {
 	case ir.KindPointer:
 		return types.Typ[types.UnsafePointer]

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/token"
 	"go/types"
+	"slices"
 	"strings"
 )
 
@@ -27,7 +28,7 @@ func (l *lowerer) canName(obj types.Object) bool {
 
 func (l *lowerer) mustName(pos token.Pos, obj types.Object) {
 	if !l.canName(obj) {
-		l.refuse(pos, fmt.Sprintf("host code compiled into package %s needs %s, which is private to package %s", l.pkg.Name, obj.Name(), obj.Pkg().Name()),
+		l.obstruct(privateName, pos, fmt.Sprintf("the code at %s needs %s, which is private to package %s", l.report.Place(pos), obj.Name(), obj.Pkg().Name()),
 			"export it, or move this statement into an exported function without par loops")
 	}
 }
@@ -50,8 +51,11 @@ func (l *lowerer) qualified(pos token.Pos, obj types.Object) string {
 
 // packageVariable returns a Go name for v. Other packages' private variables are reached through the linker.
 func (l *lowerer) packageVariable(pos token.Pos, v *types.Var) string {
-	if l.canName(v) || l.packages[v.Pkg()].Module == nil {
+	switch {
+	case l.canName(v):
 		return l.qualified(pos, v)
+	case l.isStandard(v.Pkg()):
+		return l.libraryTable(pos, v)
 	}
 	if l.linked[v] == "" {
 		l.linked[v] = l.goName("sinterVariable")
@@ -69,6 +73,60 @@ func (l *lowerer) typeText(pos token.Pos, t types.Type) string {
 	return types.TypeString(l.nameable(pos, types.Default(t)), l.qualifier)
 }
 
+// parameterText spells the type of a parameter, as it is declared.
+func (l *lowerer) parameterText(pos token.Pos, sig *types.Signature, i int) string {
+	t := sig.Params().At(i).Type()
+	if sig.Variadic() && i == sig.Params().Len()-1 {
+		return "..." + l.typeText(pos, elem(t))
+	}
+	return l.typeText(pos, t)
+}
+
+// canSpell reports whether generated code has a name for every part of t.
+func (l *lowerer) canSpell(t types.Type, enclosing ...types.Type) bool {
+	return !mentions(t, func(t types.Type) bool {
+		switch t := t.(type) {
+		case *types.Struct:
+			return slices.ContainsFunc(slices.Collect(t.Fields()), func(field *types.Var) bool { return !l.canName(field) })
+		case *types.Named:
+			if isLocal(t.Obj()) {
+				return !slices.Contains(enclosing, types.Type(t)) && !l.canSpell(t.Underlying(), append(enclosing, t)...)
+			}
+			return !l.canName(t.Obj())
+		}
+		return false
+	})
+}
+
+// spellableType returns t, or else its mirror.
+func (l *lowerer) spellableType(t types.Type) types.Type {
+	switch {
+	case l.canSpell(t):
+		return t
+	case is[*types.Slice](t):
+		return types.NewSlice(l.mirror(l.layout(elem(t))))
+	}
+	return l.mirror(l.layout(t))
+}
+
+// spellable returns r for code that only copies it.
+func (l *lowerer) spellable(r ref) ref {
+	if t := l.spellableType(r.typ); t != r.typ {
+		r.typ, r.text = t, ""
+	}
+	return r
+}
+
+// typeKey is the same for identical types, and tells apart those of one name that functions declare.
+func (l *lowerer) typeKey(t types.Type) string {
+	return mapType(t, func(t types.Type) types.Type {
+		if isLocalType(t) {
+			return pseudoType(fmt.Sprintf("%p", t), nil)
+		}
+		return nil
+	}).String()
+}
+
 // nameable returns t with types that were declared inside functions moved to the top of the generated file.
 func (l *lowerer) nameable(pos token.Pos, t types.Type) types.Type {
 	return mapType(t, func(t types.Type) types.Type {
@@ -84,8 +142,12 @@ func (l *lowerer) nameable(pos token.Pos, t types.Type) types.Type {
 			}
 			if l.hoisted[t] == nil {
 				name := l.goName("sinterType") + t.Obj().Name()
-				l.hoisted[t] = types.NewNamed(types.NewTypeName(token.NoPos, l.pkg.Types, name, nil), t.Underlying(), nil)
-				decl := "type " + name + " " + l.typeText(pos, t.Underlying())
+				var generic *instance
+				if hasStandIn(t.Underlying()) {
+					generic = l.instance
+				}
+				l.hoisted[t] = pseudoType(name+generic.arguments(), t.Underlying())
+				decl := "type " + name + generic.parameters() + " " + l.typeText(pos, t.Underlying())
 				l.Decls = append(l.Decls, decl)
 			}
 			return l.hoisted[t]

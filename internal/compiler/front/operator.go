@@ -37,10 +37,14 @@ func (l *lowerer) unary(e *ast.UnaryExpr) ref {
 func (l *lowerer) binary(e *ast.BinaryExpr) ref {
 	pos, t := e.OpPos, types.Default(l.typeOf(e))
 	equality := e.Op == token.EQL || e.Op == token.NEQ
-	if !equality && isBasic(l.typeOf(e.X), types.IsString) {
-		return l.verbatim(e, "an operation on strings")[0]
+	ordersStrings := !equality && isBasic(l.typeOf(e.X), types.IsString)
+	if ordersStrings && (e.Op == token.ADD || l.parDepth == 0) {
+		return l.verbatim(e, "joining strings")[0]
 	}
 	x, y := l.value(e.X), l.value(e.Y)
+	if ordersStrings {
+		x, y = l.orderStrings(pos, x, y)
+	}
 	if _, arithmetic := arithmeticOps[e.Op]; arithmetic {
 		return l.arithmetic(pos, e.Op, x, y)
 	}
@@ -66,14 +70,14 @@ func (l *lowerer) equal(pos token.Pos, x, y ref) *ir.Value {
 		x, y = y, x
 	}
 	switch {
-	case isNil(y.typ) && x.callee != nil:
+	case isNil(y.typ) && x.isKnown():
 		return l.Bool(false)
 	case isNil(y.typ):
 		return l.Not(l.NotNil(l.leaves(pos, x)[0]))
-	case l.parDepth > 0 && isBasic(x.typ, types.IsString) && isBasic(y.typ, types.IsString):
-		return l.equalStrings(pos, l.arrayOf(pos, x), l.arrayOf(pos, y))
+	case l.parDepth > 0 && !types.IsInterface(x.typ) && !types.IsInterface(y.typ) && (!comparesByScalars(x.typ) || l.layout(x.typ).Leaves > maxLeaves):
+		return l.equalParts(pos, x, y)
 	case !comparesByScalars(x.typ) || !comparesByScalars(y.typ):
-		code := l.hostCode(pos, "a comparison of interfaces, or of structs with strings or blank fields,")
+		code := l.hostCode(pos, "a comparison of interfaces")
 		code.extent = headerOnly
 		code.value(x)
 		code.text(" == ")
@@ -87,15 +91,27 @@ func (l *lowerer) equal(pos token.Pos, x, y ref) *ir.Value {
 	return same
 }
 
-func (l *lowerer) equalStrings(pos token.Pos, x, y array) *ir.Value {
-	return l.shortCircuit(pos, token.LAND, l.Binary(ir.OpEq, x.len, y.len), func() *ir.Value {
-		same := l.newVariable(pos, types.Typ[types.Bool], "")
-		l.store(pos, same, scalars(same.typ, l.Bool(true)))
-		l.count(pos, x.len, func(i *ir.Value) {
-			l.store(pos, same, scalars(same.typ, l.All(l.leaves(pos, same)[0], l.equal(pos, l.element(x, i), l.element(y, i)))))
-		})
-		return l.leaves(pos, same)[0]
-	})
+// equalParts compares strings, structs and arrays a part at a time.
+func (l *lowerer) equalParts(pos token.Pos, x, y ref) *ir.Value {
+	if isBasic(x.typ, types.IsString) {
+		return l.equalStrings(pos, x, y)
+	}
+	same := l.newVariable(pos, types.Typ[types.Bool], "")
+	l.store(pos, same, scalars(same.typ, l.Bool(true)))
+	compare := func(p, q ref) {
+		l.store(pos, same, scalars(same.typ, l.All(l.leaves(pos, same)[0], l.equal(pos, l.snapshot(pos, p), l.snapshot(pos, q)))))
+	}
+	if fields, ok := x.typ.Underlying().(*types.Struct); ok {
+		for i := range fields.NumFields() {
+			if fields.Field(i).Name() != "_" {
+				compare(l.field(pos, x, i), l.field(pos, y, i))
+			}
+		}
+	} else {
+		p, q := l.arrayOf(pos, x), l.arrayOf(pos, y)
+		l.count(pos, p.len, func(i *ir.Value) { compare(l.element(p, i), l.element(q, i)) })
+	}
+	return l.leaves(pos, same)[0]
 }
 
 func comparesByScalars(t types.Type) bool {

@@ -5,49 +5,135 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/sinter-go/sinter/internal/compiler/ir"
 )
 
-// An outline is a function that is compiled on its own, to be called from host code:
-// an entry point, or a function that cannot be inlined because it recurses or defers.
-type outline struct {
-	*callee
-	name     string
-	contract bool
-	pos      token.Pos
+// This file compiles a function on its own, to be called from host code: an entry point, one that recurses or
+// defers, or one that is used as a value. It is specialised for the functions and interfaces among its arguments
+// that are known at compile time. The run-time parts of those, and of a closure, become its parameters.
+
+// maxSpecialisation bounds the description of a call, which grows without end if a recursion wraps its closures.
+const maxSpecialisation = 2000
+
+// An outlined function has a name, and is the one at index in the program's.
+type outlined struct {
+	name  string
+	index int
 }
 
-// outline returns the name of the host function for c, whose first argument is the call.
-func (l *lowerer) outline(pos token.Pos, c *callee) string {
-	key := fmt.Sprint(c.fn.FullName(), c.typeArgs, l.contract)
-	if l.outlined[key] == "" {
-		l.outlined[key] = l.goName("sinter") + c.fn.Name()
-		l.queue = append(l.queue, outline{c, l.outlined[key], l.contract, pos})
+// outline returns the name of the host function that calls c with args, and what to pass it after the *rt.Call.
+// The arguments have the parameters' types. Those of its results that cannot be spelled here come back as mirrors.
+func (l *lowerer) outline(pos token.Pos, c *callee, args []ref) (name string, passed []ref) {
+	operands := append([]ref{{callee: c}}, args...)
+	var key strings.Builder
+	fmt.Fprintf(&key, "%t %p", l.contract, l.instance)
+	for _, operand := range operands {
+		l.rebound(operand, &key, func(part ref) ref {
+			if isVariableRef(part) {
+				part = scalars(types.Typ[types.UnsafePointer], part.addr)
+			}
+			passed = append(passed, l.spellable(part))
+			return part
+		})
 	}
-	return l.outlined[key]
+	if key.Len() > maxSpecialisation && slices.ContainsFunc(args, ref.isKnown) {
+		stored := make([]ref, len(args))
+		for i, arg := range args {
+			stored[i] = l.materialised(pos, arg)
+		}
+		return l.outline(pos, c, stored)
+	}
+	known, ok := l.outlined[key.String()]
+	if !ok {
+		known = outlined{l.goName("sinter") + c.name(), len(l.Funcs)}
+		l.outlined[key.String()] = known
+		l.hostFunction(pos, known.name, operands)
+	}
+	return known.name + l.instance.arguments(), passed
 }
 
-func (l *lowerer) hostFunction(o outline) {
-	l.position, l.emitted, l.contract = position{}, 0, o.contract
-	frame, sig := l.newFrame(o.callee, token.NoPos)
-	l.frame = frame
-	f := &ir.Func{Name: displayName(o.fn), Pos: o.fn.Pos(), Contract: o.contract}
+func isVariableRef(r ref) bool { return r.addr != nil && !r.frozen }
+
+// rebound returns r with each of its run-time parts replaced, and writes all that is known of it to key.
+func (l *lowerer) rebound(r ref, key *strings.Builder, replace func(ref) ref) ref {
+	inner := func(r ref) ref { return l.rebound(r, key, replace) }
+	key.WriteString("(")
+	defer key.WriteString(")")
+	switch {
+	case r.boxed != nil:
+		return ref{typ: r.typ, boxed: new(inner(*r.boxed))}
+	case r.callee == nil:
+		fmt.Fprint(key, isVariableRef(r), l.typeKey(r.typ))
+		return replace(r)
+	case r.callee.yield != nil:
+		l.refuseBodyAsValue(r.callee.expr.Pos())
+	}
+	c := *r.callee
+	fmt.Fprint(key, c.key(l), c.promoted, c.unbound)
+	if c.receiver != nil {
+		c.receiver = new(inner(*c.receiver))
+	}
+	if c.span != nil {
+		c.span = &[2]ref{inner(c.span[0]), inner(c.span[1])}
+	}
+	if written := c.frame; c.literal != nil {
+		c.frame = &frame{fn: written.fn, info: written.info, typeArgs: written.typeArgs, vars: map[types.Object]ref{}, evaluated: map[ast.Expr][]ref{}}
+		for obj, captured := range r.callee.captures() {
+			c.frame.vars[obj] = inner(captured)
+		}
+	}
+	return ref{typ: r.typ, callee: &c}
+}
+
+// dropFuncs forgets all but the first n host functions.
+func (l *lowerer) dropFuncs(n int) {
+	l.Funcs = l.Funcs[:n]
+	maps.DeleteFunc(l.outlined, func(_ string, o outlined) bool { return o.index >= n })
+}
+
+func (l *lowerer) hostFunction(pos token.Pos, name string, operands []ref) {
+	caller, emitted := l.position, l.emitted
+	defer func() { l.position, l.emitted = caller, emitted }()
+	f := &ir.Func{Contract: l.contract}
+	l.position, l.emitted = position{prologue: &f.Body, avoidable: caller.avoidable & privateName}, 0
+	l.Funcs = append(l.Funcs, f)
+
 	params, results := []string{"_call *" + l.Runtime() + ".Call"}, []string{}
-	goVariable := func(v *types.Var, list *[]string) ref {
-		r := ref{typ: l.concrete(v.Type()), text: l.goName("p")}
-		r.addr = l.Variable(r.text)
-		*list = append(*list, r.text+" "+l.typeText(o.pos, r.typ))
+	goVariable := func(t types.Type, list *[]string) ref {
+		spelled := l.spellableType(t)
+		name := l.goName("p")
+		*list = append(*list, name+" "+l.typeText(pos, spelled))
+		r := ref{typ: t, addr: l.Variable(name)}
+		if spelled == t {
+			r.text = name
+		}
 		return r
 	}
-	f.Body = l.nested(func() {
-		for _, param := range parameters(sig) {
-			l.bind(param, l.takeOver(goVariable(param, &params)))
+	body := l.nested(func() {
+		// The parameters are read in the callee's frame, which needs them first.
+		l.frame = &frame{}
+		var own []ref
+		for _, operand := range operands {
+			own = append(own, l.rebound(operand, new(strings.Builder), func(part ref) ref {
+				if isVariableRef(part) {
+					return ref{typ: part.typ, addr: l.takeOver(goVariable(types.Typ[types.UnsafePointer], &params)).leaves[0]}
+				}
+				return l.takeOver(goVariable(part.typ, &params))
+			}))
 		}
+		c := own[0].callee
+		l.frame = nil
+		frame, sig := l.newFrame(c, token.NoPos)
+		l.frame = frame
+		f.Name, f.Pos = l.displayName(c), c.pos()
+		l.bindParameters(c, sig, own[1:])
 		var returned []ref
 		for result := range sig.Results().Variables() {
-			returned = append(returned, goVariable(result, &results))
+			returned = append(returned, goVariable(l.concrete(result.Type()), &results))
 		}
 		// Deferred code works on the real results. Otherwise they are ordinary variables until the end.
 		if contains[*ast.DeferStmt](frame.body) {
@@ -58,27 +144,50 @@ func (l *lowerer) hostFunction(o outline) {
 			l.store(frame.body.End(), returned[i], result)
 		}
 	})
-	f.Header = fmt.Sprintf("func %s(%s) (%s)", o.name, strings.Join(params, ", "), strings.Join(results, ", "))
-	l.Funcs = append(l.Funcs, f)
+	f.Body = append(f.Body, body...)
+	f.Header = fmt.Sprintf("func %s%s(%s) (%s)", name, l.instance.parameters(), strings.Join(params, ", "), strings.Join(results, ", "))
 }
 
-func displayName(fn *types.Func) string {
-	recv := fn.Signature().Recv()
-	if recv == nil {
-		return fn.Name()
+func (l *lowerer) displayName(c *callee) string {
+	if c.literal != nil {
+		return "literal in " + c.frame.fn.decl.Name.Name
 	}
-	owner := types.TypeString(recv.Type(), func(*types.Package) string { return "" })
-	return strings.TrimPrefix(owner, "*") + "." + fn.Name()
+	name := c.fn.Name()
+	if recv := c.fn.Signature().Recv(); recv != nil {
+		name = namedBehind(recv.Type()).Obj().Name() + "." + name
+	}
+	if len(c.typeArgs) > 0 {
+		name += "[" + describeTypes(c.typeArgs) + "]"
+	}
+	return name
 }
 
-// parameters lists the receiver, if there is one, and then the parameters.
-func parameters(sig *types.Signature) []*types.Var {
-	var all []*types.Var
-	if sig.Recv() != nil {
-		all = append(all, sig.Recv())
+// compiledValue spells a function value that runs f on the device, in a call of its own, whoever calls it and whenever.
+func (c *hostCode) compiledValue(f *callee) {
+	l, pos := c.l, f.expr.Pos()
+	sig := f.signature()
+	var args []ref
+	var params, results []string
+	for i := range sig.Params().Len() {
+		args = append(args, ref{typ: sig.Params().At(i).Type(), text: l.goName("p")})
+		params = append(params, args[i].text+" "+l.parameterText(pos, sig, i))
 	}
-	for param := range sig.Params().Variables() {
-		all = append(all, param)
+	for result := range sig.Results().Variables() {
+		results = append(results, l.typeText(pos, result.Type()))
 	}
-	return all
+	name, passed := l.outline(pos, f, args)
+	header := fmt.Sprintf("func(%s) (%s)", strings.Join(params, ", "), strings.Join(results, ", "))
+	c.open = true
+	c.text(fmt.Sprintf("func(_parent *%[1]s.Parent) %[2]s { return %[2]s {\n_call := _parent.Fork()\ndefer _call.Join()\n", l.Runtime(), header))
+	if len(results) > 0 {
+		c.text("return ")
+	}
+	c.compiledCall(name, passed)
+	c.text("\n}}(_call.AsParent())")
+}
+
+func (c *hostCode) compiledCall(name string, passed []ref) {
+	c.text(name + "(_call, ")
+	c.list(passed)
+	c.text(")")
 }

@@ -8,13 +8,14 @@ import (
 	"github.com/sinter-go/sinter/internal/compiler/ir"
 )
 
-// A ref is the result of an expression: memory at addr, a function known at compile time, or else
-// the scalars in leaves. A value is a ref that later statements cannot change.
+// A ref is the result of an expression: memory at addr, a function known at compile time, an interface known
+// to hold boxed, or else the scalars in leaves. A value is a ref that later statements cannot change.
 type ref struct {
 	typ    types.Type
 	addr   *ir.Value
 	leaves []*ir.Value
 	callee *callee
+	boxed  *ref
 	// frozen is set for memory that is never written again.
 	frozen bool
 	// text names a Go variable that holds the same value, if there is one.
@@ -53,12 +54,24 @@ func (l *lowerer) takeOver(r ref) ref {
 	return ref{typ: r.typ, leaves: l.leaves(token.NoPos, r), text: r.text}
 }
 
+func (r ref) isKnown() bool { return r.callee != nil || r.boxed != nil }
+
+// materialised returns r as something that exists at run time.
+func (l *lowerer) materialised(pos token.Pos, r ref) ref {
+	switch {
+	case r.callee != nil:
+		code := l.hostCode(pos, "a function value that is stored or chosen at run time")
+		code.value(r)
+		return code.define(r.typ)[0]
+	case r.boxed != nil:
+		return l.toInterface(pos, *r.boxed, r.typ)
+	}
+	return r
+}
+
 // leaves returns the scalars of r, reading them if need be.
 func (l *lowerer) leaves(pos token.Pos, r ref) []*ir.Value {
-	if r.callee != nil {
-		r = l.functionValue(pos, r)
-	}
-	if r.addr == nil {
+	if r = l.materialised(pos, r); r.addr == nil {
 		return r.leaves
 	}
 	var leaves []*ir.Value
@@ -133,7 +146,7 @@ func (l *lowerer) bind(obj types.Object, v ref) {
 		variable := l.newVariable(pos, v.typ, obj.Name())
 		l.store(pos, variable, v)
 		v = variable
-	case v.addr == nil && v.callee == nil && hasArray(l.layout(v.typ)):
+	case v.addr == nil && !v.isKnown() && hasArray(l.layout(v.typ)):
 		// Indexing needs an address.
 		v = l.frozenCopy(pos, v)
 	case len(v.leaves) > 0 && v.leaves[0].Op == ir.OpFresh && v.leaves[0].Name == "":
@@ -142,8 +155,8 @@ func (l *lowerer) bind(obj types.Object, v ref) {
 	l.vars[obj] = v
 }
 
-func (l *lowerer) variable(obj types.Object) (ref, bool) {
-	for f := l.frame; f != nil; f = f.enclosing {
+func (f *frame) variable(obj types.Object) (ref, bool) {
+	for ; f != nil; f = f.enclosing {
 		if r, ok := f.vars[obj]; ok {
 			return r, true
 		}
@@ -181,12 +194,7 @@ func (l *lowerer) assignable(pos token.Pos, v ref, t types.Type) ref {
 	case isNil(v.typ):
 		return l.zero(pos, t)
 	case types.IsInterface(t):
-		code := l.hostCode(pos, "a conversion to an interface")
-		code.extent = headerOnly
-		code.text("(" + l.typeText(pos, t) + ")(")
-		code.value(v)
-		code.text(")")
-		return code.define(t)[0]
+		return l.boxed(pos, v, t)
 	}
 	v.typ, v.text = t, ""
 	return v

@@ -5,6 +5,7 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
+	"math/big"
 )
 
 // source adds the text of node, with its names rewritten to mean the same in the generated file.
@@ -30,6 +31,10 @@ func (c *hostCode) source(node ast.Node) {
 			replace(n, func() { c.part(e, variables[e]) })
 			return false
 		}
+		if n != node && literals == 0 && l.isParallelFunction(e) {
+			replace(n, func() { c.value(l.operand(e)) })
+			return false
+		}
 		variables[ast.Unparen(variableOperand(n, l.info))] = true
 		switch n := n.(type) {
 		case *ast.FuncLit:
@@ -53,6 +58,12 @@ func (c *hostCode) source(node ast.Node) {
 	}
 	ast.Inspect(node, visit)
 	c.text(l.source(at, node.End()))
+}
+
+// isParallelFunction reports whether e is a function that has par loops, which its text would lose.
+func (l *lowerer) isParallelFunction(e ast.Expr) bool {
+	tv := l.info.Types[e]
+	return tv.IsValue() && is[*types.Signature](tv.Type) && l.reachesPar(e, l.info, map[*function]bool{})
 }
 
 // isPartOfMemory reports whether the addressable e is an element, a field or what a pointer leads to.
@@ -107,7 +118,7 @@ func (c *hostCode) name(id *ast.Ident, within ast.Node, inClosure bool) {
 	obj := l.info.ObjectOf(id)
 	if fn, ok := obj.(*types.Func); ok {
 		if c.open = true; l.isParallel(fn) {
-			l.refuseSerial(pos)
+			c.stmt.Note = id.Name + " is used as a value here, so its par loops run on one core"
 		}
 	}
 	_, label := obj.(*types.Label)
@@ -169,6 +180,10 @@ func constantText(c constant.Value, t types.Type) string {
 		part := types.Typ[types.UntypedFloat]
 		return "complex(" + constantText(constant.Real(c), part) + ", " + constantText(constant.Imag(c), part) + ")"
 	case isBasic(t, types.IsFloat):
+		// Go's integer constants have 512 bits, and so do the mantissas of its floats.
+		if rational, ok := constant.Val(c).(*big.Rat); ok && max(rational.Num().BitLen(), rational.Denom().BitLen()) >= 512 {
+			return new(big.Float).SetPrec(512).SetRat(rational).Text('x', -1)
+		}
 		return "1.0 * " + c.ExactString()
 	case t == types.Typ[types.UntypedRune]:
 		return `'\x00' + ` + c.ExactString()

@@ -1,8 +1,10 @@
 package front
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
+	"slices"
 
 	"github.com/sinter-go/sinter/internal/compiler/ir"
 )
@@ -14,6 +16,8 @@ type target struct {
 	// keyword and name say which branch statements mean it.
 	keyword token.Token
 	name    string
+	// before, if set, lowers what must precede the jump.
+	before func()
 }
 
 func (l *lowerer) labeled(body func(target)) {
@@ -33,14 +37,28 @@ func (l *lowerer) leftBy(keyword token.Token, name string, body func()) {
 }
 
 func (l *lowerer) jump(pos token.Pos, what string, to target) {
+	if body := l.rangeBody; body != nil && to.label.ID < body.end.label.ID && to.parDepth == l.parDepth {
+		to = body.postpone(l, pos, to)
+	}
 	if to.parDepth != l.parDepth {
 		l.refuse(pos, what+" would leave a par loop, whose other iterations may already be running",
 			"use continue to skip an iteration, and a reduction such as found = found || cond to report what it found")
+	}
+	if to.before != nil {
+		to.before()
 	}
 	l.emit(&ir.Break{Label: to.label})
 }
 
 func (l *lowerer) statements(list []ast.Stmt) {
+	if all := landings(list); len(all) > 0 {
+		l.withLandings(list, all)
+	} else {
+		l.inSequence(list)
+	}
+}
+
+func (l *lowerer) inSequence(list []ast.Stmt) {
 	for _, s := range list {
 		l.collecting(func() { l.statement(s, "") })
 	}
@@ -65,7 +83,7 @@ func (l *lowerer) statement(s ast.Stmt, name string) {
 	case *ast.IfStmt:
 		l.ifStatement(s)
 	case *ast.BranchStmt:
-		l.branchStatement(s)
+		l.leave(s.Pos(), s.Tok, cmp.Or(s.Label, &ast.Ident{}).Name)
 	case *ast.ReturnStmt:
 		for i, v := range l.values(s.Results) {
 			l.store(s.Pos(), l.results[i], l.assignable(s.Pos(), v, l.results[i].typ))
@@ -112,21 +130,14 @@ func (l *lowerer) when(cond ast.Expr, wanted bool, then func()) {
 	if !wanted {
 		test = l.Not(test)
 	}
-	// The standard library guards code for other machines, which need not compile, with constants.
-	if test.IsTrue() {
-		then()
-	} else if !test.IsFalse() {
-		l.branch(test, then, nil)
-	}
+	l.branch(test, then, nil)
 }
 
-func (l *lowerer) branchStatement(s *ast.BranchStmt) {
-	if s.Tok == token.GOTO {
-		l.refuse(s.Pos(), "goto does not compile", "use a labelled break or continue")
-	}
-	for i := len(l.targets) - 1; i >= 0; i-- {
-		if t := l.targets[i]; t.keyword == s.Tok && (s.Label == nil || s.Label.Name == t.name) {
-			l.jump(s.Pos(), s.Tok.String(), t)
+// leave lowers a branch statement. The name of its label may be empty.
+func (l *lowerer) leave(pos token.Pos, keyword token.Token, name string) {
+	for _, t := range slices.Backward(l.targets) {
+		if t.keyword == keyword && (name == "" || name == t.name) {
+			l.jump(pos, keyword.String(), t)
 			return
 		}
 	}

@@ -105,6 +105,22 @@ func mapType(t types.Type, replace func(types.Type) types.Type) types.Type {
 			fields, tags = append(fields, types.NewField(f.Pos(), f.Pkg(), f.Name(), part(f.Type()), f.Embedded())), append(tags, t.Tag(i))
 		}
 		return types.NewStruct(fields, tags)
+	case *types.Union:
+		var terms []*types.Term
+		for term := range t.Terms() {
+			terms = append(terms, types.NewTerm(term.Tilde(), part(term.Type())))
+		}
+		return types.NewUnion(terms)
+	case *types.Interface:
+		var methods []*types.Func
+		var embedded []types.Type
+		for m := range t.ExplicitMethods() {
+			methods = append(methods, types.NewFunc(m.Pos(), m.Pkg(), m.Name(), part(m.Signature()).(*types.Signature)))
+		}
+		for e := range t.EmbeddedTypes() {
+			embedded = append(embedded, part(e))
+		}
+		return types.NewInterfaceType(methods, embedded).Complete()
 	case *types.Named:
 		if t.TypeArgs().Len() > 0 {
 			var args []types.Type
@@ -117,6 +133,32 @@ func mapType(t types.Type, replace func(types.Type) types.Type) types.Type {
 		}
 	}
 	return t
+}
+
+// mentions reports whether t, or a type that its spelling includes, matches.
+func mentions(t types.Type, match func(types.Type) bool) bool {
+	found := false
+	mapType(t, func(t types.Type) types.Type {
+		if found = found || match(t); found {
+			return t
+		}
+		return nil
+	})
+	return found
+}
+
+// namedBehind returns the named type that t is or points to, or nil.
+func namedBehind(t types.Type) *types.Named {
+	if pointer, ok := types.Unalias(t).(*types.Pointer); ok {
+		t = pointer.Elem()
+	}
+	named, _ := types.Unalias(t).(*types.Named)
+	return named
+}
+
+func isLocalType(t types.Type) bool {
+	named, ok := t.(*types.Named)
+	return ok && isLocal(named.Obj())
 }
 
 func isLocal(obj types.Object) bool {

@@ -84,10 +84,13 @@ func (c *hostCode) variable(name string, t types.Type) ref {
 func (c *hostCode) define(resultTypes ...types.Type) []ref {
 	var results []ref
 	var names []string
-	for _, t := range resultTypes {
+	for i, t := range resultTypes {
 		results = append(results, c.variable(c.l.goName("t"), t))
-		names = append(names, results[len(results)-1].text)
-		c.text("\n_ = " + names[len(names)-1])
+		names = append(names, results[i].text)
+		if c.text("\n_ = " + names[i]); c.stmt.Compiled && !c.l.canSpell(t) {
+			// The variable has a mirror's type.
+			results[i].text = ""
+		}
 	}
 	if len(names) > 0 {
 		c.stmt.Parts = append([]ir.Part{{Text: strings.Join(names, ", ") + " := "}}, c.stmt.Parts...)
@@ -116,7 +119,10 @@ func (c *hostCode) view(r ref) {
 // value adds a hole for what r holds now.
 func (c *hostCode) value(r ref) {
 	l, pos := c.l, c.stmt.Pos
-	if r.text != "" && r.addr != nil && !r.frozen {
+	if r.boxed != nil {
+		r = l.materialised(pos, r)
+	}
+	if r.text != "" && isVariableRef(r) {
 		c.exposeVariable(r)
 	} else {
 		c.expose(r)
@@ -130,6 +136,9 @@ func (c *hostCode) value(r ref) {
 		c.text("(" + l.typeText(pos, r.typ) + ")(")
 		c.function(r.callee)
 		c.text(")")
+	case isStandIn(r.typ):
+		// Its constraint may allow no conversion.
+		c.view(l.frozenCopy(pos, r))
 	case len(r.leaves) == 2 && r.leaves[0].Op == ir.OpText && r.leaves[1].Is(int64(len(r.leaves[0].Name))):
 		// go vet wants to see a format as a constant.
 		c.text(fmt.Sprintf("%s(%q)", l.typeText(pos, r.typ), r.leaves[0].Name))
@@ -144,15 +153,33 @@ func (c *hostCode) value(r ref) {
 
 // function spells a function that was known at compile time.
 func (c *hostCode) function(f *callee) {
+	c.l.compiledOrPlain(f, nil, func(f *callee) {
+		if c.l.isCompiled(f) && (f.literal == nil || c.l.leadsToPar(f)) {
+			c.compiledValue(f)
+		} else {
+			c.plainFunction(f)
+		}
+	})
+}
+
+func (c *hostCode) plainFunction(f *callee) {
 	l, pos := c.l, f.expr.Pos()
-	if l.leadsToPar(f) {
-		l.refuseSerial(pos)
+	if f.plain != "" {
+		c.stmt.Note = f.plain
+	} else if l.leadsToPar(f) {
+		c.stmt.Note = types.ExprString(f.expr) + " is used as a value here, so its loop runs on one core"
 	}
 	switch {
-	case f.literal != nil:
+	case f.yield != nil:
+		l.refuseBodyAsValue(pos)
+	case f.span != nil:
+		c.text(l.Import(ir.ParPath, "par") + ".Range(")
+		c.list(f.span[:])
+		c.text(")")
+	case f.literal != nil || f.unbound:
 		current := l.frame
 		l.frame = f.frame
-		c.source(f.literal)
+		c.source(f.expr)
 		l.frame = current
 	case f.receiver != nil:
 		l.mustName(pos, f.fn)
@@ -168,15 +195,4 @@ func (c *hostCode) function(f *callee) {
 			c.text("[" + strings.Join(args, ", ") + "]")
 		}
 	}
-}
-
-func (l *lowerer) refuseSerial(pos token.Pos) {
-	l.refuse(pos, "this function has par loops but is used as a value that Sinter cannot follow, so they would run serially",
-		"call it directly, or pass it only as a parameter or in a variable that is assigned once; write par.N and par.Range directly after range")
-}
-
-func (l *lowerer) functionValue(pos token.Pos, r ref) ref {
-	code := l.hostCode(pos, "a function value that is stored or chosen at run time")
-	code.value(r)
-	return code.define(r.typ)[0]
 }

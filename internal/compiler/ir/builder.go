@@ -206,6 +206,11 @@ func (b *Builder) Convert(t *Type, x *Value) *Value {
 	return b.operation(Value{Op: OpConvert, Type: t, Args: []*Value{x}})
 }
 
+// Rounded returns the float x, which no sum may now be contracted with.
+func (b *Builder) Rounded(x *Value) *Value {
+	return b.operation(Value{Op: OpConvert, Type: x.Type, Name: "rounded", Args: []*Value{x}})
+}
+
 // Bitcast returns the bits of x as a t.
 func (b *Builder) Bitcast(t *Type, x *Value) *Value {
 	return b.operation(Value{Op: OpBitcast, Type: t, Args: []*Value{x}})

@@ -10,7 +10,9 @@ func (b *Builder) simplify(v *Value) *Value {
 	case OpSelect:
 		return b.simplifySelect(v.Args[0], v.Args[1], v.Args[2])
 	case OpConvert:
-		return b.simplifyConvert(v.Type, v.Args[0])
+		if v.Name == "" {
+			return b.simplifyConvert(v.Type, v.Args[0])
+		}
 	case OpBitcast:
 		if x := v.Args[0]; x.Op == OpBitcast {
 			return x.Args[0]

@@ -210,6 +210,8 @@ type Go struct {
 	// Callee names the function, if this is a call. Unless Compiled, it runs as plain Go.
 	Callee   string
 	Compiled bool
+	// Note tells the user why a par loop runs on one core here.
+	Note string
 	// Contained is set if the only memory that it shares with kernels is in Touches.
 	// A device with memory of its own brings just that up to date, and otherwise everything.
 	Contained bool

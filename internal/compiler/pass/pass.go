@@ -30,6 +30,7 @@ var passes = []struct {
 	run  func(*unit)
 }{
 	{"tidy", tidy},                       // everything after needs variables out of memory and bounds out of loops
+	{"products", splitProducts},          // which the search for reductions would take for assignments
 	{"reductions", findReductions},       // before any load is forwarded from a store that others share
 	{"races", refuseRaces},               // whatever shared write is not a reduction by now
 	{"tidy", tidy},                       // scalar code between loops must be at its simplest to move

@@ -89,8 +89,11 @@ func alwaysRuns(block ir.Block, target ir.Stmt) bool {
 }
 
 func (u *unit) refuseCollisions(nest *analysis.Nest, loop *ir.Loop) {
-	inside := accessesIn(nest, loop)
+	inside, products := accessesIn(nest, loop), productsIn(loop)
 	for _, write := range inside {
+		if _, multiplies := products[write.Stmt]; multiplies {
+			continue
+		}
 		for _, other := range inside {
 			if at, ok := nest.Sweeps(write, other, loop); ok && len(at) == 0 {
 				u.refuse(write.Stmt, loop, "the first iteration writes the element that all read at "+u.report.Place(positionOf(other.Stmt)),

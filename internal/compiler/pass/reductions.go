@@ -19,9 +19,29 @@ func findReductions(u *unit) {
 	for _, loop := range outermostParallel(u.fn.Body) {
 		r := reducer{unit: u, nest: analysis.NestOf(u.Builder, loop), readOf: map[*ir.Value]ir.Place{}}
 		r.loop(loop, current{})
+		absorbAssignments(loop)
 	}
 	u.reduced = true
 	removeDeadCode(u)
+}
+
+// absorbAssignments reads "ok = false" as "ok = ok && false" where the loop also has that reduction, and likewise for |, & and *.
+func absorbAssignments(loop *ir.Loop) {
+	ops := map[*ir.Var]ir.Op{}
+	for update := range ir.Find[*ir.Update](loop) {
+		if update.Var != nil && update.Op != ir.OpAssign {
+			ops[update.Var] = update.Op
+		}
+	}
+	for _, r := range analysis.Updates(loop) {
+		update, ok := r.Stmt.(*ir.Update)
+		if !ok || r.Follower || update.Op != ir.OpAssign || !update.Value.IsConst() || update.Value.Type.IsFloat() {
+			continue
+		}
+		if op := ops[update.Var]; update.Value.Bits == 0 && (op == ir.OpAnd || op == ir.OpMul) || op == ir.OpOr && (update.Value.IsTrue() || update.Value.Is(-1)) {
+			update.Op = op
+		}
+	}
 }
 
 type reducer struct {
@@ -104,8 +124,9 @@ func (r *reducer) write(s ir.Stmt, pos token.Pos, valid current, otherwise ir.St
 	return ir.Block{otherwise}
 }
 
+// mentions reports whether v uses what place holds in this iteration. An earlier read is only a value.
 func (r *reducer) mentions(v *ir.Value, place ir.Place) bool {
-	return v.Contains(func(leaf *ir.Value) bool { return r.readOf[leaf] == place })
+	return v.Contains(func(leaf *ir.Value) bool { return r.readOf[leaf] == place && r.innermost.Defs[leaf] != nil })
 }
 
 var reducing = []ir.Op{ir.OpAdd, ir.OpSub, ir.OpMul, ir.OpAnd, ir.OpOr, ir.OpXor, ir.OpMin, ir.OpMax, ir.OpMathMin, ir.OpMathMax}

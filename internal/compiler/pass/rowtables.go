@@ -149,7 +149,7 @@ func (t *rowTable) joinRows() ir.Block {
 	fits := t.All(t.Binary(ir.OpLe, t.Int(0), length),
 		t.Binary(ir.OpLe, t.Mul(asFloat(t.count), asFloat(length)), t.Float(ir.Float64, ir.MaxAllocation/float64(max(t.row.Elem.Size, 1)))))
 	all := &ir.Alloc{Result: t.Leaf(ir.OpFresh, ir.Pointer, t.base.Name), Elem: t.row.Elem, Count: t.Select(fits, t.Mul(t.count, length), t.Int(0)), Pos: t.row.Pos}
-	t.fill.Body[slices.Index(t.fill.Body, ir.Stmt(t.row))] = &ir.Check{Cond: fits, Format: "out of memory for an array made inside a par loop", Pos: t.row.Pos}
+	t.fill.Body[slices.Index(t.fill.Body, ir.Stmt(t.row))] = &ir.Check{Cond: fits, Format: "runtime error: out of memory for an array made inside a par loop", Pos: t.row.Pos}
 	t.substitute(ir.Substitution{t.row.Result: t.Slice(all.Elem, all.Result, t.Mul(t.fill.Index, length), all.Count)}, t.fill)
 	return ir.Block{all}
 }

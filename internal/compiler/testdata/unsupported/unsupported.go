@@ -29,7 +29,7 @@ outer:
 			x[i] = f(i)            // refused: not known at compile time
 			x[i] = len(s.String()) // refused: not known at compile time
 			fmt.Println(i)         // refused: fmt.Println cannot be called
-			x[i] = len(text + "!") // refused: an operation on strings
+			x[i] = len(text + "!") // refused: joining strings
 			x[i] = len(note(nil, i))
 			x[i] = factorial(i)
 			defer func() {}() // refused: defer
@@ -56,23 +56,21 @@ func beyondNumbers(p *atomic.Pointer[int], v *atomic.Value, words [][]string) {
 	}
 }
 
-func zero(x []int) {
+type measure interface{ size() int }
+
+//sinter:compile
+func generic[T measure](x []T) {} // refused: nothing says for which types | use it with those types
+
+//sinter:compile
+func genericBody[T int | int32](x []T, m map[T]T) {
 	for i := range par.N(len(x)) {
-		x[i] = 0
+		x[i] = m[x[i]] // refused: a map
+		if x[i] == 0 {
+			goto out // refused: goto would leave a par loop
+		}
 	}
+out:
 }
-
-//sinter:compile
-func hidden(x []int, run func(func([]int))) {
-	run(zero)           // refused: would run serially
-	go zero(x)          // refused: would run serially
-	indices := par.N(3) // refused: would run serially
-	for range indices {
-	}
-}
-
-//sinter:compile
-func generic[T any](x []T) {} // refused: a generic function cannot have a twin
 
 //sinter:compile
 func taken() {}

@@ -1,0 +1,39 @@
+package rt
+
+import (
+	"fmt"
+	"reflect"
+	"strings"
+	"unsafe"
+
+	"github.com/sinter-go/sinter"
+)
+
+// A generic twin picks its compiled instance with the functions below. Only reflection can ask for an underlying type.
+
+// Identical reports whether A and B are one type.
+func Identical[A, B any]() bool { return reflect.TypeFor[A]() == reflect.TypeFor[B]() }
+
+// SameUnderlying reports whether A and B have one underlying type.
+func SameUnderlying[A, B any]() bool {
+	a, b := reflect.TypeFor[A](), reflect.TypeFor[B]()
+	return a.Kind() == b.Kind() && (a.Kind() <= reflect.Complex128 || a.ConvertibleTo(b))
+}
+
+// Asserts reports whether an interface that holds a Dynamic passes the assertion to T.
+func Asserts[Dynamic, T any]() bool {
+	dynamic, t := reflect.TypeFor[Dynamic](), reflect.TypeFor[T]()
+	return dynamic == t || t.Kind() == reflect.Interface && dynamic.Implements(t)
+}
+
+// As returns p as the type that the twin has found it to have.
+func As[To, From any](p *From) *To { return (*To)(unsafe.Pointer(p)) }
+
+// TypeName spells T.
+func TypeName[T any]() string { return reflect.TypeFor[T]().String() }
+
+// NoInstance is the error of a twin that has none for its type arguments.
+func NoInstance(function string, typeArgs ...string) error {
+	return fmt.Errorf("%w: %s for %s; use it with that somewhere in its package, or mark a function that calls it, and run sinter gen",
+		sinter.ErrNotCompiled, function, strings.Join(typeArgs, ", "))
+}
