@@ -34,35 +34,34 @@ var (
 )
 
 // Source returns a C file that defines void symbol(int kernel, int instructionSet, uintptr_t task).
+// Defining SINTER_ONLY as the number of an instruction set leaves out the others, which tests use to build faster.
 func Source(b *ir.Builder, sites *emit.Sites, kernels []*emit.Kernel, symbol string) string {
-	var portable, x86, rows strings.Builder
+	bySet := make([]strings.Builder, len(InstructionSets))
+	var sections, rows strings.Builder
 	for i, k := range kernels {
 		texts, _ := functions(b, sites, k, i+1)
+		rows.WriteString("\t{")
 		for at, set := range InstructionSets {
-			if name := functionName(i+1, set); set == baseline {
-				portable.WriteString("\n" + texts[at])
-				rows.WriteString("\t{" + name)
-			} else {
-				x86.WriteString("\n" + texts[at])
-				rows.WriteString(", ON_X86(" + name + ")")
-			}
+			bySet[at].WriteString("\n" + texts[at])
+			fmt.Fprintf(&rows, "ON_%s(%s), ", set.Name, functionName(i+1, set))
 		}
 		rows.WriteString("},\n")
 	}
+	for at, set := range InstructionSets {
+		wanted := fmt.Sprintf("(!defined(SINTER_ONLY) || SINTER_ONLY == %d)", at)
+		if set != baseline {
+			wanted += " && defined(__x86_64__)"
+		}
+		fmt.Fprintf(&sections, "\n#if %s\n#define ON_%s(kernel) kernel\n%s#else\n#define ON_%[2]s(kernel) 0\n#endif\n", wanted, set.Name, &bySet[at])
+	}
 	return fmt.Sprintf(`%s%s
-#ifdef __x86_64__
-#define ON_X86(kernel) kernel
-%s#else
-#define ON_X86(kernel) 0
-#endif
-
 static void (*const kernels[][%d])(task *) = {
 %s};
 
 void %s(int kernel, int instruction_set, uintptr_t t) {
 	run_chunks(kernels[kernel - 1][instruction_set], (task *)t);
 }
-`, prelude, portable.String(), x86.String(), len(InstructionSets), rows.String(), symbol)
+`, prelude, &sections, len(InstructionSets), &rows, symbol)
 }
 
 // Lanes returns how many iterations of k run at once on each of the InstructionSets.
