@@ -3,7 +3,7 @@ MODULES  := . conformance examples bench
 PACKAGES := $(patsubst %,./%/...,$(MODULES))
 SINTER   := go run ./cmd/sinter
 SEED     ?= 1
-PROGRAMS ?= 12
+PROGRAMS ?= 25
 # What depends on the C compiler or the machine is tested on the processor alone.
 ON_CPU   := SINTER_TEST_DEVICES=go,cpu
 
@@ -21,7 +21,7 @@ test: gen
 	fi
 
 gen:
-	go run ./conformance/random -seed $(SEED) -programs $(PROGRAMS) conformance/generated
+	go run ./conformance/random write -seed $(SEED) -programs $(PROGRAMS) conformance/generated
 	$(SINTER) gen ./conformance/... ./examples/... ./bench/...
 
 # Needs x86-64 Linux with clang, aarch64-linux-gnu-gcc and qemu-aarch64.

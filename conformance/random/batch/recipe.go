@@ -1,0 +1,99 @@
+package batch
+
+import (
+	"fmt"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/sinter-go/sinter/internal/runtime/cpu"
+)
+
+// A Recipe says how a batch is compiled and where it runs.
+type Recipe struct {
+	// Devices are names with commas between them.
+	Devices string
+	// Set is the one instruction set that cpu is compiled for, by CC.
+	Set cpu.InstructionSet
+	CC  string
+	// Optimised compiles the Go, the C and the OpenCL as a user's build does. Otherwise no compiler optimises.
+	Optimised bool
+}
+
+// optimisedEvery is coprime to the number of instruction sets, so that each gets its turn.
+const optimisedEvery = 16
+
+// Rotation returns the recipe for a campaign's nth batch.
+func Rotation(devices string, n uint64) Recipe {
+	r := Recipe{Devices: devices, CC: "clang"}
+	if runtime.GOARCH == "amd64" {
+		r.Set = cpu.InstructionSet(n % uint64(cpu.AVX512+1))
+	}
+	if n%optimisedEvery == optimisedEvery-1 {
+		r.CC, r.Optimised = "gcc", true
+	}
+	return r
+}
+
+func (r Recipe) uses(device string) bool {
+	return slices.Contains(strings.Split(r.Devices, ","), device)
+}
+
+func (r Recipe) String() string {
+	text := r.Devices
+	if r.uses("cpu") {
+		text += fmt.Sprintf(" %v %s", r.Set, r.CC)
+	}
+	if r.Optimised {
+		return text + " optimised"
+	}
+	return text
+}
+
+func (r Recipe) emulates() bool {
+	return r.uses("cpu") && r.Set == cpu.AVX512 && cpu.Widest() < cpu.AVX512
+}
+
+// cFlags replace the -O2 in the generated cgo directive.
+func (r Recipe) cFlags(checkout string) string {
+	flags := fmt.Sprintf("-O0 -DSINTER_ONLY=%d", r.Set)
+	if r.Optimised {
+		flags = strings.Replace(flags, "-O0", "-O2", 1)
+	}
+	if r.emulates() {
+		flags += " -DSINTER_EMULATE -I" + filepath.Join(checkout, "conformance", "testdata")
+	}
+	return flags
+}
+
+func (r Recipe) goFlags() []string {
+	flags := []string{"-vet=off", "-ldflags=-s -w"}
+	if !r.Optimised {
+		flags = append(flags, "-gcflags=-N -l")
+	}
+	if r.emulates() {
+		flags = append(flags, "-tags=sinter_emulate")
+	}
+	return flags
+}
+
+func (r Recipe) buildEnvironment() []string {
+	if !r.uses("cpu") {
+		return []string{"CGO_ENABLED=0"}
+	}
+	return []string{"CGO_ENABLED=1", "CC=" + r.CC}
+}
+
+// runEnvironment keeps compiled GPU kernels in the batch's folder, and so out of the user's caches.
+func (r Recipe) runEnvironment(dir string) []string {
+	env := []string{
+		"SINTER_TEST_DEVICES=" + r.Devices, "SINTER_TEST_REQUIRE=1", "SINTER_KERNEL_CACHE=off", "POCL_CACHE_DIR=" + filepath.Join(dir, "pocl"),
+	}
+	if !r.Optimised {
+		env = append(env, "POCL_EXTRA_BUILD_FLAGS=-cl-opt-disable", "POCL_WORK_GROUP_SPECIALIZATION=0")
+	}
+	return env
+}
+
+func (r Recipe) targets() string { return fmt.Sprintf("^(go|opencl|cuda|cpu/%v)", r.Set) }

@@ -1,0 +1,121 @@
+// Package trial is what a package of random programs tests itself with: it calls each twin on
+// many inputs and every device, and compares the outcome with the plain function's.
+package trial
+
+import (
+	"encoding/json"
+	"flag"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/sinter-go/sinter/conformance/oracle"
+)
+
+var (
+	onlyTargets = flag.String("targets", "", "run only on the targets that match this `regexp`, such as cpu/avx2")
+	skipped     = flag.Int("skip", 0, "leave out the first `n` programs")
+	reporting   = flag.Bool("report", false, "print each verdict as JSON")
+	patience    = flag.Duration("patience", 5*time.Minute, "crash when one program takes this long")
+)
+
+// With -report, the test prints Ready once every device is open, and then ReportPrefix before each verdict.
+const (
+	Ready        = "the devices are open"
+	ReportPrefix = "verdict: "
+)
+
+// A Program is a function and its twin.
+type Program struct {
+	Name string
+	Seed uint64
+	// SeveralRisks allows an error to name another line than plain Go's panic does.
+	SeveralRisks bool
+	// Call makes the arguments and calls the function or the twin.
+	Call func(*Call)
+}
+
+// Check tries each program in a subtest.
+func Check(t *testing.T, programs ...Program) {
+	targets := openTargets(t)
+	if len(targets) == 0 {
+		t.Skip("no device is both wanted and present")
+	}
+	if *reporting && !t.Failed() {
+		fmt.Println(Ready)
+	}
+	for _, p := range programs[*skipped:] {
+		t.Run(p.Name, func(t *testing.T) {
+			defer time.AfterFunc(*patience, func() { panic(p.Name + " does not finish") }).Stop()
+			v := p.try(t, targets)
+			if *reporting {
+				line, _ := json.Marshal(v)
+				fmt.Printf("\n%s%s\n", ReportPrefix, line)
+			}
+			if v.Kind != "" {
+				t.Errorf("%s on %s: %s", v.Kind, v.Target, v.Detail)
+			}
+		})
+	}
+}
+
+const unfused = "/unfused"
+
+// openTargets adds the processor without fusion, whose kernels otherwise run only when a guard fails.
+func openTargets(t *testing.T) []oracle.Target {
+	targets := oracle.Targets(t)
+	t.Setenv("SINTER_FUSION", "off")
+	for _, target := range oracle.Processors(t) {
+		if !strings.HasSuffix(target.Name, "/split") {
+			target.Name += unfused
+			targets = append(targets, target)
+		}
+	}
+	wanted, err := regexp.Compile(*onlyTargets)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return slices.DeleteFunc(targets, func(target oracle.Target) bool { return !wanted.MatchString(target.Name) })
+}
+
+func (p Program) try(t *testing.T, targets []oracle.Target) (v Verdict) {
+	launches := map[string]int64{}
+	for _, in := range inputs(p.Seed) {
+		want := p.runPlain(in)
+		if want.failure != nil && in.Off == 0 && !in.Uneven {
+			v.Kind, v.Target, v.Detail = UnplannedPanic, "plain Go", fmt.Sprintf("%v: %v", in, want.failure)
+			return v
+		}
+		for _, target := range targets {
+			call, before := &Call{Input: in, Context: t.Context(), Device: target.Device, seed: p.Seed}, target.Stats()
+			p.Call(call)
+			after := target.Stats()
+			fallbacks := after.Fallbacks - before.Fallbacks
+			kind, detail := p.compare(call, want)
+			if kind == "" && fallbacks > 0 && !in.Shared {
+				kind, detail = FalseFallback, "nothing overlaps"
+			}
+			if kind != "" {
+				v.Kind, v.Target, v.Detail = kind, target.Name, fmt.Sprintf("%v: %s", in, detail)
+				return v
+			}
+			made := Counts{Calls: 1, Fallbacks: fallbacks, Launches: after.Launches - before.Launches, HostLaunches: after.HostLaunches - before.HostLaunches}
+			if want.failure != nil {
+				made.Faults = 1
+			} else if !in.Shared {
+				launches[target.Name] += made.Launches
+			}
+			v.Add(made)
+		}
+	}
+	v.Faulted, v.FellBack = min(v.Faults, 1), min(v.Fallbacks, 1)
+	for name, fused := range launches {
+		if launches[name+unfused] > fused {
+			v.Fused = 1
+		}
+	}
+	return v
+}
