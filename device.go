@@ -24,12 +24,17 @@ func Open(name string) (*Device, error) {
 
 func (d *Device) state() *device.Device { return (*device.Device)(d) }
 
-// Close frees the device once the calls in progress have finished, and pulls the arrays that are
-// still kept. Later calls return ErrClosed. Closing twice is harmless.
+// Close pulls the arrays that are still kept, and makes later calls return ErrClosed. It does not end the calls
+// in progress: the last of them frees the device. Closing twice is harmless.
 func (d *Device) Close() error { return d.state().Close() }
 
 // String returns the name of the device that Open chose.
-func (d *Device) String() string { return d.state().Name() }
+func (d *Device) String() string {
+	if d == nil {
+		return ""
+	}
+	return d.state().Name()
+}
 
 // Stats are a device's running totals.
 type Stats struct {
@@ -49,6 +54,9 @@ type Stats struct {
 // Stats returns the totals since Open.
 func (d *Device) Stats() Stats {
 	s := d.state()
+	if s == nil {
+		return Stats{}
+	}
 	stats := Stats{Launches: s.Launches.Load(), HostLaunches: s.HostLaunches.Load(), Fallbacks: s.Fallbacks.Load()}
 	if s.GPU != nil {
 		stats.BytesIn, stats.BytesOut, stats.Waits = s.GPU.BytesIn.Load(), s.GPU.BytesOut.Load(), s.GPU.Waits.Load()

@@ -2,6 +2,7 @@
 package device
 
 import (
+	"cmp"
 	"errors"
 	"sync/atomic"
 
@@ -48,21 +49,25 @@ func (d *Device) Acquire() error {
 
 // Release ends a use that Acquire started.
 func (d *Device) Release() {
-	if d.users.Add(-2) == 0 {
-		// Close has returned, so there is no one to tell.
-		_ = d.free()
-	}
+	// Only after Close has returned can this fail, so there is no one to tell.
+	_ = d.release()
 }
 
-// Close refuses further uses. Those in progress finish, and the last frees the back end.
-func (d *Device) Close() error {
-	if d != nil && d.users.And(^1) == 1 {
-		return d.free()
+// Close refuses further uses, and pulls what is kept. The uses in progress finish, and the last frees the back end.
+func (d *Device) Close() (err error) {
+	if d.Acquire() != nil {
+		return nil
 	}
-	return nil
+	if wasOpen := d.users.And(^1)&1 == 1; wasOpen && d.GPU != nil {
+		err = d.GPU.ReleaseAll()
+	}
+	return cmp.Or(err, d.release())
 }
 
-func (d *Device) free() error {
+func (d *Device) release() error {
+	if d.users.Add(-2) != 0 {
+		return nil
+	}
 	if d.CPU.Close(); d.GPU != nil {
 		return d.GPU.Close()
 	}

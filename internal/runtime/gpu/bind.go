@@ -140,7 +140,7 @@ func (c *Call) follow(b *binding, extent launch.Extent) {
 // so only one call at a time may have written it.
 func (c *Call) takeFromOthers() {
 	for other := range c.calls {
-		if other == c {
+		if other == c || other.gaveUp.Load() {
 			continue
 		}
 		for _, b := range c.bindings {

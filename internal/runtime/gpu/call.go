@@ -47,8 +47,12 @@ type Call struct {
 	capacities map[*launch.Kernel][]uint64
 	host       hostAccess
 	growth     growth
-	// stopped is guarded by the engine's stopLock.
-	stopped bool
+
+	// stopped is closed by Stop. A call that was waiting for another then gives up: it brings nothing more back.
+	stopped chan struct{}
+	gaveUp  atomic.Bool
+	// tied keeps it from that, because some of its arrays may lie in kept mirrors, and would come back after it had returned.
+	tied bool
 
 	// Buffers that each launch reuses.
 	bindings []binding
@@ -59,7 +63,7 @@ type Call struct {
 
 // Begin starts a call of code in module.
 func (e *Engine) Begin(module *launch.Module) *Call {
-	c := &Call{space: space{Engine: e}, module: module, bound: map[nestedView]bool{}, capacities: map[*launch.Kernel][]uint64{}}
+	c := &Call{space: space{Engine: e}, module: module, bound: map[nestedView]bool{}, capacities: map[*launch.Kernel][]uint64{}, stopped: make(chan struct{})}
 	for c.number == 0 {
 		c.number = atomic.AddUint32(&e.lastCall, 1)
 	}
@@ -137,16 +141,16 @@ func (c *Call) openStatus() {
 
 // End brings back what the call wrote, except to kept arrays, and frees the rest.
 func (c *Call) End() error {
-	defer func() {
-		c.yieldStopWord()
-		c.lock.Lock()
-		defer c.lock.Unlock()
-		delete(c.calls, c)
-		if c.drop(&c.own, func(*mirror) bool { return true }); c.status != nil {
-			c.status.block.release()
-		}
-	}()
-	return c.use(func() {
+	taken, err := c.take(true)
+	if !taken {
+		return nil
+	}
+	defer c.unlock()
+	defer c.clearAway()
+	if err != nil {
+		return err
+	}
+	return c.enter(func() {
 		c.collectWith(func() {
 			for _, m := range c.own {
 				if !m.temporary {
@@ -156,4 +160,11 @@ func (c *Call) End() error {
 		})
 		c.giveBack(c.kept, notKept)
 	})
+}
+
+func (c *Call) clearAway() {
+	delete(c.calls, c)
+	if c.drop(&c.own, func(*mirror) bool { return true }); c.status != nil {
+		c.status.block.release()
+	}
 }

@@ -88,13 +88,9 @@ func TestResultsOutnumberTheStatus(t *testing.T) {
 	}
 }
 
-func TestCallsThatShareAStopWordBothStop(t *testing.T) {
+func TestCallsShareTheStopWord(t *testing.T) {
 	e, _ := openFake(t, 64<<20)
-	calls := []*Call{begin(t, e)}
-	for range StopWords - 1 {
-		check(t, begin(t, e).End())
-	}
-	calls = append(calls, begin(t, e))
+	calls := []*Call{begin(t, e), begin(t, e)}
 	// The first is cancelled while its kernel waits in the queue.
 	for _, c := range calls {
 		check(t, c.Run(mixLaunch(nil, all(nil), all(nil))))

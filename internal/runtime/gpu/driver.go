@@ -18,7 +18,7 @@ const EntryPoint = "sinter_kernel"
 const (
 	// StagingBytes is the length of a driver's staging memory.
 	StagingBytes = 8 << 20
-	// StopWords is the length of its stop words.
+	// StopWords is the length of its stop words: a page, which drivers can share without a copy. Kernels watch the first.
 	StopWords = 1024
 	// Fences is the number of its fences.
 	Fences = 2

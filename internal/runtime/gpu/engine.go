@@ -26,11 +26,13 @@ type Engine struct {
 	mapping string
 	cache   diskCache
 
-	// stops is nil once the driver is closed. It has a lock of its own, because a call holds the other while it waits.
+	// stopWord is nil once the driver is closed. It has a lock of its own, because a call holds the other while it waits.
 	stopLock sync.Mutex
-	stops    []uint32
-	// stopOwners holds the call, if any, whose kernels may be watching each stop word.
-	stopOwners [StopWords]*Call
+	stopWord *uint32
+	// stopOwner is the number of the call that launched last.
+	stopOwner uint32
+	// keeps counts those that have not been released.
+	keeps atomic.Int64
 
 	// lock guards the driver and all below, and the mirrors of every call.
 	lock     sync.Mutex
@@ -39,6 +41,12 @@ type Engine struct {
 	transfer stager
 	kernels  map[*launch.Form]Kernel
 	kept     table
+	// partlyKept is set while some kept mirror also covers memory that is not kept.
+	partlyKept bool
+	// keepsEnded is set by ReleaseAll.
+	keepsEnded bool
+	// launcher is the number of the call whose kernels may be in the queue, or 0.
+	launcher uint32
 	// calls holds those that have launched something and not yet ended.
 	calls map[*Call]bool
 	// version changes whenever a mirror moves, or the device's copy stops being the one to use or to fetch.
@@ -52,7 +60,7 @@ func NewEngine(driver Driver) (*Engine, error) {
 	if e.mapping != "" && e.mapping != "teams" && e.mapping != "threads" {
 		return nil, errors.Join(fmt.Errorf("%s=%s is neither teams nor threads", MappingVariable, e.mapping), driver.Close())
 	}
-	e.heap.engine, e.transfer.engine, e.stops = e, e, driver.Stops()
+	e.heap.engine, e.transfer.engine, e.stopWord = e, e, &driver.Stops()[0]
 	return e, nil
 }
 
@@ -61,14 +69,12 @@ func (e *Engine) Info() Info { return e.info }
 
 // Close brings kept arrays back to the host and frees the device.
 func (e *Engine) Close() error {
-	err := e.use(func() {
-		for _, m := range e.kept {
-			e.fetch(m, m.span)
-		}
-		e.transfer.finish()
-	})
+	// A call that gave up may still have a goroutine in line, which must find nothing to wait for.
+	e.lock.Lock()
+	defer e.lock.Unlock()
+	err := e.enter(func() { e.giveBack(e.kept, whole) })
 	e.stopLock.Lock()
-	e.kept, e.stops = nil, nil
+	e.kept, e.launcher, e.stopWord = nil, 0, nil
 	e.stopLock.Unlock()
 	return errors.Join(err, e.driver.Close())
 }
@@ -101,6 +107,11 @@ func attempt(work func()) (err error) {
 func (e *Engine) use(work func()) error {
 	e.lock.Lock()
 	defer e.lock.Unlock()
+	return e.enter(work)
+}
+
+// enter is use for one who holds the lock.
+func (e *Engine) enter(work func()) error {
 	err := e.driver.Enter()
 	if err == nil {
 		defer e.driver.Leave()

@@ -101,6 +101,28 @@ func (h *heap) add(size uint64) (*slab, error) {
 	return s, nil
 }
 
+// Usage is what an engine holds.
+type Usage struct {
+	// Allocations counts the driver's, and Bytes what is handed out of them.
+	Allocations int
+	Bytes       uint64
+	// Calls counts those that have launched something and not yet been cleared away.
+	Calls int
+}
+
+// Usage waits for the device's turn to come, and counts.
+func (e *Engine) Usage() Usage {
+	e.lock.Lock()
+	defer e.lock.Unlock()
+	u := Usage{Allocations: len(e.heap.slabs), Bytes: e.heap.total, Calls: len(e.calls)}
+	for _, s := range e.heap.slabs {
+		for _, x := range s.free {
+			u.Bytes -= x.size
+		}
+	}
+	return u
+}
+
 // trim gives the empty slabs back.
 func (h *heap) trim() {
 	h.engine.transfer.wait()

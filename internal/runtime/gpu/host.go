@@ -58,10 +58,8 @@ func (c *Call) access(s span, known *recentSpans, write bool) error {
 	if known.hold(s) {
 		return nil
 	}
-	c.lock.Lock()
-	ready, ok := c.readyAround(s, write)
-	c.lock.Unlock()
-	if ok {
+	ready, ok := span{}, false
+	if c.look(func() { ready, ok = c.readyAround(s, write) }); ok {
 		known.add(ready)
 		return nil
 	}
@@ -238,15 +236,15 @@ func (c *Call) Borrowed(base unsafe.Pointer, bytes uintptr) {
 func (c *Call) Returned(base unsafe.Pointer) { c.replace(spanAt(base, 1)) }
 
 func (c *Call) replace(s span, with ...*mirror) {
-	c.lock.Lock()
-	defer c.lock.Unlock()
 	c.host = hostAccess{}
-	if len(c.own.meeting(s)) > 0 {
-		c.drop(&c.own, func(m *mirror) bool { return m.lo < s.hi && s.lo < m.hi })
-	}
-	if len(with) > 0 {
-		if c.own.insert(with...); len(c.own)%maxArrivals == 0 {
-			c.drop(&c.own, (*mirror).isGarbage)
+	c.look(func() {
+		if len(c.own.meeting(s)) > 0 {
+			c.drop(&c.own, func(m *mirror) bool { return m.lo < s.hi && s.lo < m.hi })
 		}
-	}
+		if len(with) > 0 {
+			if c.own.insert(with...); len(c.own)%maxArrivals == 0 {
+				c.drop(&c.own, (*mirror).isGarbage)
+			}
+		}
+	})
 }

@@ -34,7 +34,11 @@ func (e *Engine) Keep(arrays []Array) (*Keep, error) {
 	for _, n := range needs {
 		k.spans = append(k.spans, n.span)
 	}
+	e.keeps.Add(1)
 	return k, e.use(func() {
+		if e.keepsEnded {
+			return
+		}
 		sp := space{Engine: e}
 		sp.cover(needs)
 		e.kept.insert(sp.own...)
@@ -46,6 +50,9 @@ func (e *Engine) Keep(arrays []Array) (*Keep, error) {
 }
 
 func (k *Keep) each(visit func(*mirror, span)) {
+	if k.engine.keepsEnded {
+		return
+	}
 	for _, s := range k.spans {
 		visit(k.engine.kept.holding(s), s)
 	}
@@ -54,6 +61,13 @@ func (k *Keep) each(visit func(*mirror, span)) {
 func (k *Keep) count(by int) {
 	k.each(func(m *mirror, s span) {
 		m.change(s, func(_ span, st state) state { return state{st.holder, st.keeps + by} })
+	})
+	k.engine.surveyKept()
+}
+
+func (e *Engine) surveyKept() {
+	e.partlyKept = slices.ContainsFunc(e.kept, func(m *mirror) bool {
+		return m.isKept() && slices.ContainsFunc(m.runs, func(r run) bool { return r.keeps == 0 })
 	})
 }
 
@@ -78,10 +92,24 @@ func (k *Keep) Push() error {
 // Release pulls the arrays and frees their place, unless another Keep needs it.
 func (k *Keep) Release() error {
 	e := k.engine
+	defer e.keeps.Add(-1)
 	return e.use(func() {
 		k.pull()
 		k.count(-1)
 		e.giveBack(e.kept, notKept)
 		e.drop(&e.kept, func(m *mirror) bool { return !m.isKept() })
+	})
+}
+
+// ReleaseAll releases every Keep, and makes later ones do nothing. Calls in progress go on with mirrors of their own.
+// It waits for their kernels only if something is kept.
+func (e *Engine) ReleaseAll() error {
+	if e.keeps.Load() == 0 {
+		return nil
+	}
+	return e.use(func() {
+		e.giveBack(e.kept, whole)
+		e.drop(&e.kept, func(*mirror) bool { return true })
+		e.keepsEnded, e.partlyKept = true, false
 	})
 }

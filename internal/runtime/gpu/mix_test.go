@@ -117,7 +117,7 @@ func makeMixKernels() (kernels [uses][uses]*launch.Kernel, sources map[string]fu
 			}
 			sources[name] = func(d *fakeDriver, words []uint64) {
 				status, call, result, w := Address(words[0]), uint32(words[1]), Address(words[2]), words[8:]
-				if d.stops[call%StopWords] == call {
+				if d.stops[0] == call {
 					site := int32(launch.SiteStopped)
 					binary.NativeEndian.PutUint32(d.memory(status, 4), uint32(site))
 					return

@@ -1,6 +1,6 @@
 /* What every kernel may use, in terms of a driver's dialect. A kernel's first arguments are:
      status      the call's fault (a site, then eight values) and its count of finished groups
-     call        the number that the call's stop word holds once it is cancelled
+     call        the number that the stop word holds once it is cancelled
      results     where the reductions go
      partials    where each group's part of them goes
      arena       global memory for the arrays that the kernel makes, arena_step bytes for each group */
@@ -27,7 +27,7 @@ WIDE(i64, 2) WIDE(u64, 2) WIDE(f64, 2) WIDE(ptr, 2)
 #define CLAIM_FAULT(site) (ATOMIC_CAS32(FAULT_SITE, 0u, (u32)(site)) == 0)
 #define FAULT_VALUE(i) WORD(status, 1 + (i))
 
-/* A stop word lies in the host's memory, so a thread looks only after many iterations. */
+/* The stop word lies in the host's memory, so a thread looks only after many iterations. */
 #define PROLOGUE() u64 ticks = 0; u32 rounds = 0
 #define TICKS 16384
 #define TEAM_ROUNDS 256
@@ -35,7 +35,7 @@ INLINE bool stopped(GLOBAL u32 *site, bool cancelled) {
 	if (cancelled) ATOMIC_CAS32(site, 0u, (u32)SITE_STOPPED);
 	return ATOMIC_LOAD32(site) != 0;
 }
-#define STOPPED() stopped(FAULT_SITE, stops[call % 1024] == call)
+#define STOPPED() stopped(FAULT_SITE, stops[0] == call)
 #define TICK(label) if (RARELY(++ticks > TICKS)) { if (STOPPED()) goto label; ticks = 0; }
 
 /* Groups see one another's words only through atomics. */

@@ -4,17 +4,17 @@ import "github.com/sinter-go/sinter/internal/runtime/launch"
 
 // Holds reports whether the host would have to wait for some of what a launch uses.
 func (c *Call) Holds(l *launch.Launch) bool {
-	c.lock.Lock()
-	defer c.lock.Unlock()
 	held := false
 	for _, p := range l.Pending {
 		held = held || p != nil && !p.Done
 	}
-	for i, v := range l.Views {
-		v.Walk(&l.Kernel.Views[i], func(p launch.Piece) {
-			held = held || c.onlyOnDevice(spanAt(p.Base, p.Bytes))
-		})
-	}
+	c.look(func() {
+		for i, v := range l.Views {
+			v.Walk(&l.Kernel.Views[i], func(p launch.Piece) {
+				held = held || c.onlyOnDevice(spanAt(p.Base, p.Bytes))
+			})
+		}
+	})
 	return held
 }
 

@@ -145,6 +145,7 @@ func (c *Call) enqueue(l *launch.Launch, s shape, save func(*mirror, span)) {
 		c.transfer.each(true, m, m.span, func(to []byte, from span) { copy(to, m.bytes(from)) })
 	}
 	c.transfer.flush()
+	c.launcher = c.number
 	if err := s.kernel.Launch(s.groups, s.threads, int(s.shared), w); err != nil {
 		// Not wrapped: the mirrors already count on this launch, so it cannot be tried again.
 		must(fmt.Errorf("launching a kernel: %s", err.Error()))

@@ -146,6 +146,7 @@ func (s *stager) finish() {
 func (s *stager) wait() {
 	s.flush()
 	s.engine.Waits.Add(1)
+	s.engine.launcher = 0
 	must(s.engine.driver.Wait())
 	s.deliver((s.half + 1) % Fences)
 	s.deliver(s.half)

@@ -2,44 +2,38 @@ package gpu
 
 import "sync/atomic"
 
-// A kernel ends early once its call's number is in its stop word. There are fewer words than numbers, so calls take turns.
+// A kernel ends early once its call's number is in the stop word. One word is enough,
+// because the queue never holds the kernels of two calls.
 
-// Stop makes the call's kernels end early. Any goroutine may call it at any time.
+// Stop makes the call's kernels end early, and the call stop waiting for others. Any goroutine may call it at any time.
 func (c *Call) Stop() {
 	c.stopLock.Lock()
 	defer c.stopLock.Unlock()
-	c.stopped = true
+	if !c.isStopped() {
+		close(c.stopped)
+	}
 	c.publishStop()
 }
 
-func (c *Call) stopOwner() **Call { return &c.stopOwners[c.number%StopWords] }
+func (c *Call) isStopped() bool {
+	select {
+	case <-c.stopped:
+		return true
+	default:
+		return false
+	}
+}
 
 func (c *Call) publishStop() {
-	if c.stopped && c.stops != nil && *c.stopOwner() == c {
-		atomic.StoreUint32(&c.stops[c.number%StopWords], c.number)
+	if c.stopWord != nil && c.stopOwner == c.number && c.isStopped() {
+		atomic.StoreUint32(c.stopWord, c.number)
 	}
 }
 
-// claimStopWord comes before a launch. It lets the kernels of the word's last owner finish first.
+// claimStopWord comes before a launch.
 func (c *Call) claimStopWord() {
 	c.stopLock.Lock()
-	owner := *c.stopOwner()
-	if c.stopLock.Unlock(); owner == c {
-		return
-	}
-	if owner != nil {
-		c.transfer.wait()
-	}
-	c.stopLock.Lock()
 	defer c.stopLock.Unlock()
-	*c.stopOwner() = c
+	c.stopOwner = c.number
 	c.publishStop()
-}
-
-func (c *Call) yieldStopWord() {
-	c.stopLock.Lock()
-	defer c.stopLock.Unlock()
-	if *c.stopOwner() == c {
-		*c.stopOwner() = nil
-	}
 }

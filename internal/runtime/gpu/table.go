@@ -178,6 +178,9 @@ func (sp *space) adopt(fresh table) {
 			t.insert(added...)
 		}
 	}
+	if len(kept) > 0 {
+		sp.surveyKept()
+	}
 }
 
 func (sp *space) absorb(m, old *mirror) {
