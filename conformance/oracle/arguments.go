@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"reflect"
+	"slices"
 )
 
 // A Source makes the arguments for one call. Two with the same size make the same ones.
@@ -26,6 +27,15 @@ func Indices[T ~int | ~int32 | ~uint8](s *Source, limit int) []T {
 		indices[i] = T(s.IntN(max(limit, 1)))
 	}
 	return indices
+}
+
+// OneBad returns N copies of good, one of them replaced.
+func OneBad[T any](s *Source, good, bad T) []T {
+	values := slices.Repeat([]T{good}, s.N)
+	if s.N > 0 {
+		values[s.IntN(s.N)] = bad
+	}
+	return values
 }
 
 func (s *Source) argument(t reflect.Type) reflect.Value {

@@ -39,6 +39,12 @@ type Case struct {
 	Sizes []int
 }
 
+// With returns the case with other arguments.
+func (c Case) With(label string, args func(*Source) []any) Case {
+	c.Label, c.Args = label, args
+	return c
+}
+
 // sizes lie around each vector width, and beyond one chunk.
 var sizes = []int{0, 1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 31, 33, 64, 67, 130, 1031, 9001}
 
