@@ -1,0 +1,58 @@
+//go:build linux
+
+package endurance
+
+import (
+	"fmt"
+	"os"
+	"runtime"
+	"strings"
+	"testing"
+)
+
+// A census counts what the process holds.
+type census struct {
+	goroutines, threads, files, objects, mappings int
+}
+
+func entries(t testing.TB, folder string) []os.DirEntry {
+	t.Helper()
+	all, err := os.ReadDir(folder)
+	must(t, err)
+	return all
+}
+
+func readProc(t testing.TB, name string) string {
+	t.Helper()
+	text, err := os.ReadFile("/proc/self/" + name)
+	must(t, err)
+	return string(text)
+}
+
+func takeCensus(t testing.TB) census {
+	t.Helper()
+	// The second collection empties what sync.Pool has set aside.
+	runtime.GC()
+	runtime.GC()
+	var memory runtime.MemStats
+	runtime.ReadMemStats(&memory)
+	return census{
+		goroutines: runtime.NumGoroutine(), objects: int(memory.HeapObjects),
+		threads: len(entries(t, "/proc/self/task")), files: len(entries(t, "/proc/self/fd")), mappings: strings.Count(readProc(t, "maps"), "\n"),
+	}
+}
+
+// wantNoGrowth allows what Go's scheduler may add at any time and never frees: a few threads, and records of goroutines.
+// One leak in each of the repeats is always more than that.
+func wantNoGrowth(t testing.TB, before census, repeats int) {
+	t.Helper()
+	eventually(t, func() string {
+		now := takeCensus(t)
+		threads := max(now.threads-before.threads, 0)
+		if now.goroutines > before.goroutines || now.files > before.files || threads > 8 ||
+			now.objects > before.objects+50+repeats/2+10*threads || now.mappings > before.mappings+12+6*threads {
+			return fmt.Sprintf("the process has grown from %+v to %+v", before, now)
+		}
+		return ""
+	})
+}
