@@ -20,9 +20,10 @@ type Nest struct {
 	sets     map[*ir.Var][]*ir.Set
 	scopes   map[*ir.Loop]*ir.Scope
 	paths    map[Cell][]Path
-	// byStmt and writes are made when first needed.
+	// These are made when first needed.
 	byStmt map[ir.Stmt][]*Access
 	writes []*Access
+	runs   []run
 }
 
 // An Access is a read or write along one path. A statement whose pointer has several possible

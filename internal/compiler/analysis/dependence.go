@@ -50,10 +50,10 @@ func (n *Nest) Independent(a, b *Access, loop *ir.Loop) *ir.Value {
 // Owned returns a condition under which no other iteration of loops writes what a does.
 func (n *Nest) Owned(a *Access, loops func(*ir.Loop) bool) *ir.Value {
 	cond := n.b.Bool(true)
-	for _, other := range n.Writes() {
-		for _, loop := range a.Common(other) {
+	for _, r := range n.writeRuns() {
+		for _, loop := range a.Common(r.members[0]) {
 			if loops(loop) && !cond.IsFalse() {
-				cond = n.b.All(cond, n.Independent(a, other, loop))
+				cond = n.b.All(cond, n.independentOfRun(a, r, loop))
 			}
 		}
 	}

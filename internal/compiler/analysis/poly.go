@@ -133,6 +133,13 @@ func (p Poly) Const() (int64, bool) {
 	return p[0].coef, len(p) == 1 && len(p[0].factors) == 0
 }
 
+func (p Poly) constantTerm() int64 {
+	if len(p) == 0 || len(p[0].factors) > 0 {
+		return 0
+	}
+	return p[0].coef
+}
+
 // Equal reports whether p and q are the same.
 func (p Poly) Equal(q Poly) bool {
 	return slices.EqualFunc(p, q, func(s, t term) bool { return s.coef == t.coef && slices.Equal(s.factors, t.factors) })
