@@ -8,17 +8,24 @@ import (
 // Verify checks that f is well formed: everything is used in scope, types agree, and parallel
 // loops hold no host code and are never left early.
 func Verify(f *Func) error {
-	v := verifier{defined: ScopeOf(f.Body...).Defs, visible: map[int]bool{}, ever: map[int]bool{}}
+	v := verifier{defined: ScopeOf(f.Body...).Defs, homes: map[int]*home{}, current: &home{}}
+	v.outermost = v.current
 	v.block(f.Body)
 	return errors.Join(v.errs...)
 }
 
 type verifier struct {
 	defined map[*Value]Stmt
-	// visible holds the IDs of the leaves, Vars and labels in scope, and of operations already found sound there.
-	visible, ever map[int]bool
-	entered       []int
-	errs          []error
+	// homes gives, by ID, the scope of each leaf, Var and label, and the innermost that a sound operation needs.
+	homes              map[int]*home
+	current, outermost *home
+	errs               []error
+}
+
+// A home is a scope that is or was open.
+type home struct {
+	depth  int
+	closed bool
 }
 
 func (v *verifier) require(ok bool, s Stmt, problem string) {
@@ -28,24 +35,19 @@ func (v *verifier) require(ok bool, s Stmt, problem string) {
 	}
 }
 
-func (v *verifier) show(id int) {
-	v.visible[id] = true
-	v.entered = append(v.entered, id)
-}
+func (v *verifier) visible(id int) bool { return v.homes[id] != nil && !v.homes[id].closed }
 
 func (v *verifier) define(s Stmt, id int) {
-	v.require(!v.ever[id], s, "second definition")
-	v.ever[id] = true
-	v.show(id)
+	v.require(v.homes[id] == nil, s, "second definition")
+	v.homes[id] = v.current
 }
 
 func (v *verifier) scoped(visit func()) {
-	mark := len(v.entered)
+	outer := v.current
+	v.current = &home{depth: outer.depth + 1}
 	visit()
-	for _, id := range v.entered[mark:] {
-		delete(v.visible, id)
-	}
-	v.entered = v.entered[:mark]
+	v.current.closed = true
+	v.current = outer
 }
 
 func (v *verifier) block(block Block) {
@@ -63,7 +65,7 @@ func (v *verifier) stmt(s Stmt) {
 	if decl, ok := s.(*Decl); ok {
 		v.define(s, decl.Var.ID)
 	} else if slot := VarOf(s); slot != nil {
-		v.require(v.visible[(*slot).ID], s, "variable out of scope")
+		v.require(v.visible((*slot).ID), s, "variable out of scope")
 	}
 	v.rules(s)
 	inner := func() {
@@ -99,7 +101,7 @@ func (v *verifier) rules(s Stmt) {
 	case *If:
 		v.require(s.Cond.Type == Bool, s, "condition is not a bool")
 	case *Break:
-		v.require(v.visible[s.Label.ID], s, "label out of scope")
+		v.require(v.visible(s.Label.ID), s, "label out of scope")
 	case *Loop:
 		v.require(s.Lo.Type == Int && (s.Hi == nil || s.Hi.Type == Int) && s.Step != 0, s, "bad loop bounds")
 		if s.Parallel {
@@ -109,19 +111,26 @@ func (v *verifier) rules(s Stmt) {
 	}
 }
 
-func (v *verifier) value(s Stmt, x *Value) {
-	if v.visible[x.ID] {
-		return
+// value checks x, and returns the scope that it can be used in.
+func (v *verifier) value(s Stmt, x *Value) *home {
+	if known := v.homes[x.ID]; known != nil && !known.closed {
+		return known
 	}
+	innermost := v.outermost
 	if len(x.Args) == 0 {
 		v.require(x.Op != OpResult && x.Op != OpFresh && v.defined[x] == nil, s, "value out of scope")
-		return
+		return innermost
 	}
 	for _, arg := range x.Args {
-		v.value(s, arg)
+		if needed := v.value(s, arg); needed.depth > innermost.depth {
+			innermost = needed
+		}
 	}
-	v.require(wellTyped(x), s, "operands of "+x.Op.String()+" have the wrong types")
-	v.show(x.ID)
+	if !wellTyped(x) {
+		v.require(false, s, "operands of "+x.Op.String()+" have the wrong types")
+	}
+	v.homes[x.ID] = innermost
+	return innermost
 }
 
 func wellTyped(x *Value) bool {
