@@ -143,21 +143,43 @@ func suitsKernel(stmts ...ir.Stmt) bool {
 // offloadStatements gathers the loads and stores of elements in each straight run of block, at its end.
 func (u *unit) offloadStatements(block ir.Block) ir.Block {
 	var out ir.Block
+	afterLastUse := remainingAtLastUse(block)
 	for len(block) > 0 {
 		end := max(straightRun(block), 1)
 		moved := slices.DeleteFunc(slices.Clone(block[:end]), func(s ir.Stmt) bool { return !isElementAccess(s) })
 		staying := slices.DeleteFunc(slices.Clone(block[:end]), isElementAccess)
 		scope := ir.ScopeOf(moved...)
-		if needed := func(s ir.Stmt) bool { return dependsOn(s, scope) }; !suitsKernel(moved...) || slices.ContainsFunc(slices.Concat(staying, block[end:]), needed) {
+		needed := slices.ContainsFunc(staying, func(s ir.Stmt) bool { return dependsOn(s, scope) })
+		for result := range scope.Defs {
+			remaining, used := afterLastUse[result]
+			needed = needed || used && remaining < len(block)-end
+		}
+		if needed || !suitsKernel(moved...) {
 			out = append(out, block[:end]...)
 		} else {
 			once := &ir.Loop{Index: u.Result(ir.Int), Lo: u.Int(0), Hi: u.Int(1), Step: 1, Parallel: true, Body: u.Clone(moved, ir.Substitution{})}
 			once.Sources = []ir.Source{{Pos: positionOf(moved[len(moved)-1])}}
-			out = slices.Concat(out, staying, ir.Block{u.optional(once, moved)})
+			out = append(append(out, staying...), u.optional(once, moved))
 		}
 		block = block[end:]
 	}
 	return out
+}
+
+// remainingAtLastUse counts, for each value that block uses, the statements after the last that does.
+func remainingAtLastUse(block ir.Block) map[*ir.Value]int {
+	remaining, seen := map[*ir.Value]int{}, map[*ir.Value]bool{}
+	for i, outer := range slices.Backward(block) {
+		for s := range ir.Walk(outer) {
+			for _, operand := range s.Operands() {
+				(*operand).Visit(seen, func(v *ir.Value) bool {
+					remaining[v] = len(block) - 1 - i
+					return true
+				})
+			}
+		}
+	}
+	return remaining
 }
 
 // straightRun counts the statements at the start of block that are element accesses, or that those may be put off past.
