@@ -9,15 +9,14 @@ import (
 
 // facts are what forward knows at one point: the contents of places, and the conditions that hold.
 type facts struct {
-	vars map[*ir.Var]*ir.Value
-	// cells holds the contents of each address, under the allocation that it is in or else under nil.
-	cells  map[*ir.Value]map[*ir.Value]*ir.Value
+	vars   map[*ir.Var]*ir.Value
+	cells  map[region]map[*ir.Value]*ir.Value
 	truths map[*ir.Value]bool
 	undo   []func()
 }
 
 func newFacts() *facts {
-	return &facts{vars: map[*ir.Var]*ir.Value{}, cells: map[*ir.Value]map[*ir.Value]*ir.Value{}, truths: map[*ir.Value]bool{}}
+	return &facts{vars: map[*ir.Var]*ir.Value{}, cells: map[region]map[*ir.Value]*ir.Value{}, truths: map[*ir.Value]bool{}}
 }
 
 // scoped runs visit, and then puts the facts back as they were.
@@ -46,58 +45,64 @@ func setOrDelete[K, V comparable](m map[K]V, key K, value V) {
 	}
 }
 
-func allocationOf(addr *ir.Value) *ir.Value {
+// A region is the scalars of one type in one allocation, or anywhere if that is nil.
+// Memory is filed by region so that a store need not look at all of it.
+type region struct {
+	allocation *ir.Value
+	scalar     *ir.Type
+}
+
+func regionOf(addr *ir.Value, t *ir.Type) region {
 	if root := addr.Root(); root.Op == ir.OpFresh {
-		return root
+		return region{root, t}
 	}
-	return nil
+	return region{nil, t}
 }
 
 // at returns what place holds, or nil.
-func (k *facts) at(place ir.Place) *ir.Value {
+func (k *facts) at(place ir.Place, t *ir.Type) *ir.Value {
 	if place.Var != nil {
 		return k.vars[place.Var]
 	}
-	return k.cells[allocationOf(place.Addr)][place.Addr]
+	return k.cells[regionOf(place.Addr, t)][place.Addr]
 }
 
-// hold records that place holds v, which is nil if that is unknown.
+// hold records that place holds v. For a variable, nil stands for unknown.
 func (k *facts) hold(place ir.Place, v *ir.Value) {
 	if place.Var != nil {
 		revise(k, k.vars, place.Var, v)
 		return
 	}
-	owner := allocationOf(place.Addr)
-	if k.cells[owner] == nil {
-		k.cells[owner] = map[*ir.Value]*ir.Value{}
+	in := regionOf(place.Addr, v.Type)
+	if k.cells[in] == nil {
+		k.cells[in] = map[*ir.Value]*ir.Value{}
 	}
-	revise(k, k.cells[owner], place.Addr, v)
+	revise(k, k.cells[in], place.Addr, v)
 }
 
 func (k *facts) forget(e *analysis.Effects) {
 	for v := range e.Sets {
 		revise(k, k.vars, v, nil)
 	}
-	forgetIn := func(cells map[*ir.Value]*ir.Value) {
-		for addr, v := range cells {
-			if e.Clobbers(analysis.Cell{Addr: addr, Type: v.Type}) {
-				revise(k, cells, addr, nil)
+	touched, anywhere := map[region]bool{}, map[*ir.Type]bool{}
+	for _, store := range e.Stores {
+		in := regionOf(store.Addr, store.Type)
+		if touched[in], touched[region{nil, store.Type}] = true, true; in.allocation == nil {
+			anywhere[store.Type] = true
+		}
+	}
+	if e.Opaque || len(anywhere) > 0 {
+		for in := range k.cells {
+			if e.Opaque || anywhere[in.scalar] {
+				touched[in] = true
 			}
 		}
 	}
-	// A store to one allocation leaves the others alone.
-	owners := map[*ir.Value]bool{}
-	for _, store := range e.Stores {
-		owners[allocationOf(store.Addr)] = true
-	}
-	if e.Opaque || owners[nil] {
-		for _, cells := range k.cells {
-			forgetIn(cells)
-		}
-	} else if len(owners) > 0 {
-		owners[nil] = true
-		for owner := range owners {
-			forgetIn(k.cells[owner])
+	for in := range touched {
+		for addr := range k.cells[in] {
+			if e.Clobbers(analysis.Cell{Addr: addr, Type: in.scalar}) {
+				revise(k, k.cells[in], addr, nil)
+			}
 		}
 	}
 }

@@ -13,10 +13,10 @@ import (
 func (f *forwarder) flatten(s *ir.If) (ir.Block, bool) {
 	then, otherwise := s.Then, s.Else
 	var store ir.Block
-	if a, b := finalStore(then), finalStore(otherwise); f.reduced && a != nil && b != nil && a.Addr == b.Addr {
+	if a, b := finalStmt[*ir.Store](then), finalStmt[*ir.Store](otherwise); f.reduced && a != nil && b != nil && a.Addr == b.Addr {
 		store = ir.Block{&ir.Store{Addr: a.Addr, Value: f.Select(s.Cond, a.Value, b.Value), Pos: a.Pos}}
 		then, otherwise = then[:len(then)-1], otherwise[:len(otherwise)-1]
-		if isCostly(a.Value) || isCostly(b.Value) {
+		if f.isCostly(a.Value) || f.isCostly(b.Value) {
 			return nil, false
 		}
 	}
@@ -33,7 +33,7 @@ func (f *forwarder) flatten(s *ir.If) (ir.Block, bool) {
 				}
 				reads = append(reads, stmt)
 			case *ir.Set:
-				if f.shared(stmt.Var) || isCostly(stmt.Value) {
+				if f.shared(stmt.Var) || f.isCostly(stmt.Value) {
 					return nil, false
 				}
 				if !slices.ContainsFunc(sets, func(set *ir.Set) bool { return set.Var == stmt.Var }) {
@@ -45,10 +45,9 @@ func (f *forwarder) flatten(s *ir.If) (ir.Block, bool) {
 			}
 		}
 	}
-	local := ir.ScopeOf(reads...).Declares
 	var writes ir.Block
 	for _, set := range sets {
-		if local[set.Var] {
+		if slices.ContainsFunc(reads, func(s ir.Stmt) bool { decl, ok := s.(*ir.Decl); return ok && decl.Var == set.Var }) {
 			continue
 		}
 		get, old := f.unit.read(ir.Place{Var: set.Var}, set.Var.Type)
@@ -64,16 +63,23 @@ func (f *forwarder) flatten(s *ir.If) (ir.Block, bool) {
 	return slices.Concat(reads, writes, store), true
 }
 
-func finalStore(block ir.Block) *ir.Store {
-	if len(block) == 0 {
-		return nil
+// finalStmt returns the last statement of block if it is an S, and otherwise nil.
+func finalStmt[S ir.Stmt](block ir.Block) (last S) {
+	if len(block) > 0 {
+		last, _ = block[len(block)-1].(S)
 	}
-	store, _ := block[len(block)-1].(*ir.Store)
-	return store
+	return last
 }
 
 // isCostly reports whether v is worth a branch to avoid.
-func isCostly(v *ir.Value) bool { return v.Contains((*ir.Value).IsLibraryCall) }
+func (f *forwarder) isCostly(v *ir.Value) bool {
+	costly, known := f.costly[v]
+	if !known {
+		costly = v.IsLibraryCall() || slices.ContainsFunc(v.Args, f.isCostly)
+		f.costly[v] = costly
+	}
+	return costly
+}
 
 // asCheck turns "if c { panic }" into a check, which can be hoisted and fused past.
 func (f *forwarder) asCheck(s *ir.If) ir.Block {

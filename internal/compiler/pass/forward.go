@@ -10,7 +10,10 @@ import (
 //
 //	x = a; v = x; check below(i, n); check below(i, n); use v    =>    x = a; check below(i, n); use a
 func forward(u *unit) {
-	f := forwarder{unit: u, known: newFacts(), replaced: ir.Substitution{}, declaredAt: map[*ir.Var]int{}}
+	f := forwarder{
+		unit: u, known: newFacts(), costly: map[*ir.Value]bool{},
+		replaced: ir.Substitution{}, declaredAt: map[*ir.Var]int{}, setAt: map[*ir.Var]int{},
+	}
 	u.fn.Body = f.block(u.fn.Body)
 }
 
@@ -18,9 +21,13 @@ type forwarder struct {
 	*unit
 	known    *facts
 	replaced ir.Substitution
+	costly   map[*ir.Value]bool
 	// parDepth counts the parallel loops around the statement, and declaredAt those around each Decl.
 	parDepth   int
 	declaredAt map[*ir.Var]int
+	// branchDepth counts the branches around the statement, and setAt those around each variable's latest Set.
+	branchDepth int
+	setAt       map[*ir.Var]int
 }
 
 func (f *forwarder) decide(cond *ir.Value) *ir.Value {
@@ -43,6 +50,13 @@ func (f *forwarder) shared(v *ir.Var) bool { return f.parDepth > f.declaredAt[v]
 func (f *forwarder) endsChain(v *ir.Value) bool {
 	const maxDepth = 16
 	return f.parDepth == 0 && v.Type.IsFloat() && v.Depth > maxDepth
+}
+
+// staysOutside reports whether a branch should read v, and not compute the value that it holds. What a branch
+// computes is lost at its end, so a long chain with a branch after each step would be computed over and over.
+func (f *forwarder) staysOutside(v *ir.Var, held *ir.Value) bool {
+	const maxDepth = 48
+	return v != nil && v.Type != ir.Pointer && held.Depth > maxDepth && f.setAt[v] < f.branchDepth
 }
 
 func (f *forwarder) block(block ir.Block) ir.Block {
@@ -101,10 +115,11 @@ func (f *forwarder) set(s *ir.Set) {
 		value = nil
 	}
 	f.known.hold(ir.Place{Var: s.Var}, value)
+	f.setAt[s.Var] = f.branchDepth
 }
 
 func (f *forwarder) read(s ir.Stmt, place ir.Place, result *ir.Value) ir.Block {
-	if known := f.known.at(place); known != nil {
+	if known := f.known.at(place, result.Type); known != nil && !f.staysOutside(place.Var, known) {
 		f.replaced[result] = known
 		return nil
 	}
@@ -135,7 +150,9 @@ func (f *forwarder) branch(s *ir.If) ir.Block {
 	side := func(block ir.Block, cond *ir.Value) ir.Block {
 		f.known.scoped(func() {
 			f.known.assume(cond)
+			f.branchDepth++
 			block = f.block(block)
+			f.branchDepth--
 		})
 		return block
 	}

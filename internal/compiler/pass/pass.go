@@ -29,6 +29,7 @@ var passes = []struct {
 	name string
 	run  func(*unit)
 }{
+	{"split chains", splitChains},        // before forwarding makes later tests use what earlier ones read
 	{"tidy", tidy},                       // everything after needs variables out of memory and bounds out of loops
 	{"products", splitProducts},          // which the search for reductions would take for assignments
 	{"reductions", findReductions},       // before any load is forwarded from a store that others share

@@ -16,7 +16,7 @@ func straighten(u *unit) {
 		if !ok {
 			return ir.Block{s}
 		}
-		labeled.Body = u.dropFinalBreaks(labeled.Body, labeled.Label)
+		labeled.Body = u.dropFinalBreaks(labeled.Body, labeled.Label, 0)
 		if slices.Contains(ir.Exits(labeled.Body...), labeled.Label) {
 			return ir.Block{s}
 		}
@@ -25,8 +25,8 @@ func straighten(u *unit) {
 	})
 }
 
-// dropFinalBreaks rewrites a block whose end is also the end of label.
-func (u *unit) dropFinalBreaks(block ir.Block, label *ir.Label) ir.Block {
+// dropFinalBreaks rewrites a block whose end is also the end of label, and that lies depth branches inside it.
+func (u *unit) dropFinalBreaks(block ir.Block, label *ir.Label, depth int) ir.Block {
 	for i, s := range block {
 		last := i == len(block)-1
 		switch s := s.(type) {
@@ -37,10 +37,12 @@ func (u *unit) dropFinalBreaks(block ir.Block, label *ir.Label) ir.Block {
 			}
 		case *ir.Labeled:
 			if last {
-				s.Body = u.dropFinalBreaks(s.Body, label)
+				s.Body = u.dropFinalBreaks(s.Body, label, depth)
 			}
 		case *ir.If:
 			switch rest := block[i+1:]; {
+			case depth == maxNesting:
+				continue
 			case last:
 			case endsBreakingTo(s.Then, label):
 				s.Else = slices.Concat(s.Else, rest)
@@ -49,7 +51,7 @@ func (u *unit) dropFinalBreaks(block ir.Block, label *ir.Label) ir.Block {
 			default:
 				continue
 			}
-			s.Then, s.Else = u.dropFinalBreaks(s.Then, label), u.dropFinalBreaks(s.Else, label)
+			s.Then, s.Else = u.dropFinalBreaks(s.Then, label, depth+1), u.dropFinalBreaks(s.Else, label, depth+1)
 			return block[:i+1]
 		}
 	}
