@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
+	"slices"
 	"syscall"
 	"testing"
 	"time"
@@ -70,6 +72,31 @@ func (p programs) generate(tb testing.TB, s shape, n int) (goBytes, cBytes int) 
 	}
 	c, _, _ := generated.Plain.NativeFiles()
 	return len(pkg.output.files[generated.Plain.Go]), len(pkg.output.files[c])
+}
+
+// Counts stand in for time, which a busy machine would make unreliable. Quadratic growth gives
+// up to 100 times as much, and the allowance is for nesting that has yet to reach its limit.
+func TestCompilingGrowsInProportion(t *testing.T) {
+	const small, large, allowed = 20, 200, 18
+	// The other shapes are slow, or test nothing more.
+	quick := []string{"chain", "reductions", "temporaries", "stores", "switch", "continues", "branches", "returns"}
+	shapes := slices.DeleteFunc(slices.Concat(manyLoops, longLoops), func(s shape) bool { return !slices.Contains(quick, s.name) })
+	p := loadPrograms(t, shapes, small, large)
+	for _, s := range shapes {
+		count := func(n int) map[string]float64 {
+			var before, after runtime.MemStats
+			runtime.ReadMemStats(&before)
+			goBytes, cBytes := p.generate(t, s, n)
+			runtime.ReadMemStats(&after)
+			return map[string]float64{"bytes of Go": float64(goBytes), "bytes of C": float64(cBytes), "allocations": float64(after.Mallocs - before.Mallocs)}
+		}
+		few := count(small)
+		for what, many := range count(large) {
+			if many > allowed*few[what] {
+				t.Errorf("%s: %d times the program takes %.1f times the %s", s.name, large/small, many/few[what], what)
+			}
+		}
+	}
 }
 
 func processorTime(tb testing.TB) time.Duration {

@@ -56,6 +56,13 @@ var manyLoops = []shape{
 		return repeat(n, "func step$K(x, y []float64) {\nif len(x) == 0 { return }\n"+axpyLoop+"\n}") +
 			marked("F(x, y []float64)", repeat(n, "step$K(x, y)"))
 	}},
+	{"elements", func(n int) string {
+		return marked("F(x, y []float64, steps int)", "for range steps {\n"+repeat(n, axpyLoop+"\ny[0] = x[1]")+"}\n")
+	}},
+	{"arrays", func(n int) string {
+		return "type state struct {\n" + repeat(n+1, "a$K []float64") + "}\n" +
+			marked("F(s *state)", repeat(n, "for i := range par.N(len(s.a$K)) { s.a$NEXT[i] += s.a$K[i] }"))
+	}},
 	{"rows", func(n int) string {
 		return marked("F(x, y [][]float64)", repeat(n, "for i := range par.N(len(x)) { for j := range par.N(len(x[i])) { y[i][j] = y[i][j]*$K.5 + x[i][j] } }"))
 	}},
@@ -69,6 +76,8 @@ var longLoops = []shape{
 	{"switch", func(n int) string {
 		return oneLoop("switch c[i] {\n" + repeat(n, "case $K: y[i] = x[i] * $K.5") + "}\n")
 	}},
+	{"continues", func(n int) string { return oneLoop(repeat(n, "if c[i] == $K { y[i] = x[i] * $K.5; continue }")) }},
+	{"branches", func(n int) string { return oneLoop("v := x[i]\n" + repeat(n, "v = v*v + $K.5\nif c[i] == $K { y[i] = v }")) }},
 	{"returns", func(n int) string {
 		return repeat(n, "func f$K(v float64) float64 {\nif v < $K { return v }\nreturn f$NEXT(v*0.5) + 1\n}") +
 			fmt.Sprintf("func f%d(v float64) float64 { return v }\n", n) + oneLoop("y[i] = f0(x[i])\n")
