@@ -90,16 +90,26 @@ func alwaysRuns(block ir.Block, target ir.Stmt) bool {
 
 func (u *unit) refuseCollisions(nest *analysis.Nest, loop *ir.Loop) {
 	inside, products := accessesIn(nest, loop), productsIn(loop)
+	reads := map[*ir.Value][]*analysis.Access{}
+	for _, a := range inside {
+		if !a.Write {
+			reads[a.Base] = append(reads[a.Base], a)
+		}
+	}
 	for _, write := range inside {
-		if _, multiplies := products[write.Stmt]; multiplies {
+		if _, multiplies := products[write.Stmt]; multiplies || !write.Write {
 			continue
 		}
-		for _, other := range inside {
+		others := reads[write.Base]
+		if !nest.Owned(write, func(l *ir.Loop) bool { return l == loop }).IsTrue() {
+			others = inside
+		}
+		for _, other := range others {
 			if at, ok := nest.Sweeps(write, other, loop); ok && len(at) == 0 {
 				u.refuse(write.Stmt, loop, "the first iteration writes the element that all read at "+u.report.Place(positionOf(other.Stmt)),
 					"read it into a variable before the loop")
 			}
-			if !write.Write || commute(write.Stmt, other.Stmt, nest.ScopeOf(loop)) || !nest.Collide(write, other, loop) {
+			if commute(write.Stmt, other.Stmt, nest.ScopeOf(loop)) || !nest.Collide(write, other, loop) {
 				continue
 			}
 			if other.Stmt == write.Stmt {
