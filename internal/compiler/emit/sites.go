@@ -3,7 +3,6 @@ package emit
 import (
 	"go/token"
 	"path/filepath"
-	"slices"
 
 	"github.com/sinter-go/sinter/internal/compiler/ir"
 )
@@ -18,8 +17,9 @@ type Site struct {
 
 // Sites numbers the checks of one package.
 type Sites struct {
-	Fset *token.FileSet
-	List []Site
+	Fset    *token.FileSet
+	List    []Site
+	numbers map[Site]int
 }
 
 // OfAlloc returns the site that is reported, with the bytes needed, when a kernel has no memory for an array.
@@ -39,8 +39,12 @@ func (s *Sites) Number(check *ir.Check) int {
 		}
 		site.Kinds += kind
 	}
-	if !slices.Contains(s.List, site) {
-		s.List = append(s.List, site)
+	if s.numbers == nil {
+		s.numbers = map[Site]int{}
 	}
-	return slices.Index(s.List, site) + 1
+	if s.numbers[site] == 0 {
+		s.List = append(s.List, site)
+		s.numbers[site] = len(s.List)
+	}
+	return s.numbers[site]
 }
