@@ -61,7 +61,7 @@ func (u *unit) localiseUpdates(block ir.Block) ir.Block {
 		for _, nested := range s.Blocks() {
 			*nested = u.localiseUpdates(*nested)
 		}
-		out = slices.Concat(out, before, ir.Block{s}, after)
+		out = append(out, slices.Concat(before, ir.Block{s}, after)...)
 	}
 	return out
 }
