@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -12,6 +13,8 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+	"golang.org/x/mod/module"
+	"golang.org/x/mod/zip"
 
 	"github.com/sinter-go/sinter/internal/runtime/cudatest"
 	"github.com/sinter-go/sinter/internal/runtime/testenv"
@@ -31,6 +34,10 @@ func TestScripts(t *testing.T) {
 		t.Skip("the scripts build programs")
 	}
 	files, settings := userModule(t), goSettings(t)
+	tool, err := exec.LookPath("sinter")
+	if err != nil {
+		t.Fatal(err)
+	}
 	testDriver, errDriver := cudatest.Environment()
 	if errors.Is(errDriver, cudatest.ErrMissing) {
 		t.Run("cuda", func(t *testing.T) { testenv.Missing(t, errDriver.Error()) })
@@ -41,7 +48,7 @@ func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir:                 "testdata",
 		RequireExplicitExec: true,
-		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "replace": replace},
+		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "publish": publish, "replace": replace},
 		Condition: func(name string) (bool, error) {
 			holds, known := conditions[name]
 			if !known {
@@ -58,6 +65,7 @@ func TestScripts(t *testing.T) {
 				env.Vars = append(env.Vars, "TEST_"+setting)
 			}
 			env.Setenv("GOWORK", "off")
+			env.Setenv("SINTER", tool)
 			// Compiling C is slow, so only the script about it turns cgo on.
 			env.Setenv("CGO_ENABLED", "0")
 			var errs []error
@@ -115,6 +123,20 @@ func exits(ts *testscript.TestScript, negated bool, args []string) {
 	if strconv.Itoa(status) != args[0] {
 		ts.Fatalf("exit status %d, want %s", status, args[0])
 	}
+}
+
+// publish adds a version of the module in a folder to the module proxy in the folder "proxy".
+func publish(ts *testscript.TestScript, negated bool, args []string) {
+	if negated || len(args) != 3 {
+		ts.Fatalf("usage: publish FOLDER MODULE VERSION")
+	}
+	var archive bytes.Buffer
+	ts.Check(zip.CreateFromDir(&archive, module.Version{Path: args[1], Version: args[2]}, ts.MkAbs(args[0])))
+	stem := ts.MkAbs(filepath.Join("proxy", args[1], "@v", args[2]))
+	ts.Check(os.MkdirAll(filepath.Dir(stem), 0o777))
+	ts.Check(os.WriteFile(stem+".zip", archive.Bytes(), 0o666))
+	ts.Check(os.WriteFile(stem+".mod", []byte(ts.ReadFile(filepath.Join(args[0], "go.mod"))), 0o666))
+	ts.Check(os.WriteFile(stem+".info", fmt.Appendf(nil, `{"Version": %q}`, args[2]), 0o666))
 }
 
 // replace edits a file as its author would.

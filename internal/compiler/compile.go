@@ -79,18 +79,23 @@ func compile(world *front.World, pkg *packages.Package, dir string, dump io.Writ
 		return whole, whole.report
 	}
 	// One function's failure stops the stages for all, so each is tried alone.
+	defects := map[*types.Func]error{}
 	for _, fn := range whole.trace.Entries {
 		alone, err := attempt(fn, nil)
 		for _, refusal := range alone.report.Refusals {
 			whole.report.Refuse(refusal)
 		}
 		if err != nil {
-			whole.refuseDefect(fn, err)
-			defect = nil
+			defects[fn] = err
 		}
 	}
-	if defect != nil {
-		whole.refuseDefect(nil, defect)
+	if defect != nil && len(defects) == 0 {
+		defects[nil] = defect
+	}
+	if !whole.blameDeclarations() {
+		for fn, defect := range defects {
+			whole.refuseDefect(fn, defect)
+		}
 	}
 	whole.explainMissingTwins()
 	return whole, whole.report

@@ -5,6 +5,7 @@ import (
 	"go/types"
 	"path"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/sinter-go/sinter/internal/compiler/diag"
@@ -14,13 +15,6 @@ import (
 
 // refuseDefect reports that the compiler failed on fn, or on the package as a whole if fn is nil.
 func (p *Package) refuseDefect(fn *types.Func, defect error) {
-	// The stages do not expect what has no type.
-	if broken := p.world.BrokenDeclarations(p.source); len(broken) > 0 {
-		for _, e := range broken {
-			p.report.Refuse(diag.Refusal{Pos: e.Pos, Cause: e.Msg, Advice: "the package must compile as plain Go first"})
-		}
-		return
-	}
 	refusal := diag.Refusal{
 		Cause:  fmt.Sprintf("internal error in package %s: %v", p.source.PkgPath, defect),
 		Advice: "this is a bug in Sinter; please report it with the source",
@@ -46,6 +40,22 @@ func panicPlace() (place string) {
 		}
 	}
 	return place
+}
+
+// blameDeclarations reports the type errors outside functions, and whether there are any.
+// The stages do not expect what has no type, so these take the place of what they then say.
+func (p *Package) blameDeclarations() bool {
+	broken := p.world.BrokenDeclarations(p.source)
+	if len(broken) == 0 {
+		return false
+	}
+	p.report.Refusals = slices.DeleteFunc(p.report.Refusals, func(r diag.Refusal) bool {
+		return r.Pos == p.source.Syntax[0].Package || slices.ContainsFunc(broken, func(e types.Error) bool { return e.Pos == r.Pos })
+	})
+	for _, e := range broken {
+		p.report.Refuse(diag.Refusal{Pos: e.Pos, Cause: strings.TrimSpace(e.Msg), Advice: "the package must compile as plain Go first"})
+	}
+	return true
 }
 
 // explainMissingTwins rewords the type errors of compiled code that calls a twin.

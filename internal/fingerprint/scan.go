@@ -40,7 +40,7 @@ func Scan(name string, source []byte) *File {
 			}
 		}
 		switch {
-		case len(decl) < 2:
+		case len(decl) < 2 || !decl[0].kind.IsKeyword():
 		case decl[0].kind == token.PACKAGE:
 			f.Package, buildLines = decl[1].text, above
 		case decl[0].kind == token.FUNC:

@@ -38,7 +38,7 @@ func (l *lowerer) entries() []entry {
 		}
 		for _, group := range file.Comments {
 			for _, comment := range group.List {
-				if e, refused := l.directive(comment, documents[group]); refused.Cause != "" {
+				if e, refused := l.directive(comment, documents[group]); refused.Cause != "" && l.trace.Only == nil {
 					refused.Pos = comment.Pos()
 					l.report.Refuse(refused)
 				} else if e.fn != nil && !slices.Contains(l.trace.Entries, e.fn) && (l.trace.Only == nil || l.trace.Only == e.fn) {
@@ -47,7 +47,7 @@ func (l *lowerer) entries() []entry {
 			}
 		}
 	}
-	if len(entries) > 0 {
+	if len(entries) > 0 && l.trace.Only == nil {
 		l.refuseReservedNames()
 	}
 	return entries

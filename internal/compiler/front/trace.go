@@ -14,7 +14,7 @@ import (
 
 // A Trace is what the driver needs to know of one call of Lower.
 type Trace struct {
-	// Only, if set, has Lower pass over the other marked functions.
+	// Only, if set, has Lower pass over the other marked functions, and what is wrong with the package as a whole.
 	Only *types.Func
 	// Entries are the functions that were given twins.
 	Entries []*types.Func
