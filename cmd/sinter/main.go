@@ -7,6 +7,7 @@
 //	sinter explain [-ir] [PKG...]
 //	sinter vet [PKG...]
 //	sinter devices
+//	go vet -vettool=$(which sinter) [PKG...]
 package main
 
 import (
@@ -16,6 +17,10 @@ import (
 	"os"
 	"slices"
 	"text/tabwriter"
+
+	"golang.org/x/tools/go/analysis/unitchecker"
+
+	"github.com/sinter-go/sinter/vet"
 )
 
 // A command is one of sinter's verbs. setup declares its flags and returns what runs it.
@@ -40,6 +45,9 @@ func (s exitStatus) Error() string { return fmt.Sprint("exit status ", int(s)) }
 const errUsage = exitStatus(2)
 
 func main() {
+	if calledByGoVet(os.Args[1:]) {
+		unitchecker.Main(vet.Analyzer)
+	}
 	err := dispatch(os.Args[1:])
 	switch status, reported := errors.AsType[exitStatus](err); {
 	case err == nil || errors.Is(err, flag.ErrHelp):
