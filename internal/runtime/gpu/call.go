@@ -19,8 +19,17 @@ const (
 // Bounds on what a call enqueues before it waits, so that cancellation is prompt.
 const (
 	maxQueuedLaunches = 512
-	maxQueuedWork     = 5e8 // for each multiprocessor
+	// The work is for each multiprocessor, or for each core of a device that is the processor.
+	maxQueuedWork, maxQueuedCoreWork = 5e8, 2e7
 )
+
+func (c *Call) isQueueFull() bool {
+	limit := maxQueuedWork
+	if c.info.Processor {
+		limit = maxQueuedCoreWork
+	}
+	return c.queued >= maxQueuedLaunches || c.work > limit*float64(c.info.Units)
+}
 
 // A Call is one call of a twin on an engine. It has mirrors of its own, so it sees each array as it is when it starts.
 // A method that returns an error leaves the call fit only for End.

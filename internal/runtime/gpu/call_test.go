@@ -142,3 +142,20 @@ func TestArraysThatACallLeavesBehindAreFreed(t *testing.T) {
 		}
 	}
 }
+
+func TestAProcessorQueuesLessWork(t *testing.T) {
+	const launches = 10
+	for processor, want := range map[bool]int64{false: 0, true: launches - 1} {
+		e, _ := openFake(t, 64<<20)
+		e.info.Processor = processor
+		c := begin(t, e)
+		for range launches {
+			l := mixLaunch(nil, all(nil), all(nil))
+			l.Box.Hi[0], l.Cost = 1, 2*maxQueuedCoreWork
+			check(t, c.Run(l))
+		}
+		if waits := e.Waits.Load(); waits != want {
+			t.Errorf("with Processor %t there are %d waits, want %d", processor, waits, want)
+		}
+	}
+}

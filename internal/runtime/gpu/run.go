@@ -23,8 +23,7 @@ func (c *Call) Run(l *launch.Launch) error {
 			}
 		}
 		grows := slices.Contains(l.Sizes.Locals, launch.Unknown)
-		if grows || c.queued >= maxQueuedLaunches || c.work > maxQueuedWork*float64(c.info.Units) ||
-			resultsAt+(len(c.pending)+l.Kernel.Results)*wordBytes > statusBytes {
+		if grows || c.isQueueFull() || resultsAt+(len(c.pending)+l.Kernel.Results)*wordBytes > statusBytes {
 			c.collect()
 		}
 		if c.fault != nil {
