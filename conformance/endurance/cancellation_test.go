@@ -41,6 +41,9 @@ var longCalls = []longCall{
 	{"tiny-launches", func(ctx context.Context, dev *sinter.Device, n int) error {
 		return advanceOn(ctx, dev, make([]int, 8), n)
 	}},
+	{"large-launches", func(ctx context.Context, dev *sinter.Device, n int) error {
+		return advanceOn(ctx, dev, make([]int, 1<<19), n)
+	}},
 	{"host-arithmetic", func(ctx context.Context, dev *sinter.Device, n int) error {
 		return errorOf(HostArithmeticOn(ctx, dev, n))
 	}},
@@ -133,7 +136,11 @@ func BenchmarkCancellation(b *testing.B) {
 		b.ReportMetric(worst.Seconds()*1e3, "worst-ms")
 	}
 	onEachDevice(b, func(b *testing.B, dev *sinter.Device) {
-		for _, long := range slices.Concat(longCalls, algorithms(1<<23)) {
+		length := 1 << 23
+		if isTestDriver(dev) {
+			length = 1 << 16
+		}
+		for _, long := range slices.Concat(longCalls, algorithms(length)) {
 			b.Run(long.name, func(b *testing.B) {
 				must(b, long.run(b.Context(), dev, 1))
 				report(b, func(ctx context.Context) error { return long.run(ctx, dev, forever) })

@@ -3,6 +3,7 @@
 package endurance
 
 import (
+	"os"
 	"testing"
 	"time"
 
@@ -45,6 +46,11 @@ func open(t testing.TB, name string) *sinter.Device {
 }
 
 func isProcessor(dev *sinter.Device) bool { return dev.String() == "go" || dev.String() == "cpu" }
+
+// isTestDriver reports whether kernels run on a simulator, whose times say nothing about a GPU's.
+func isTestDriver(dev *sinter.Device) bool {
+	return dev.String() == "cuda" && os.Getenv("SINTER_CUDA_LIBRARY") != ""
+}
 
 func must(t testing.TB, err error) {
 	t.Helper()

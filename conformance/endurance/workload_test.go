@@ -85,11 +85,15 @@ func (w workload) repeat(t testing.TB, dev *sinter.Device, calls int) {
 func reopen(t testing.TB, dev *sinter.Device, times int) {
 	t.Helper()
 	x := make([]int, threadedLength)
-	for range times {
+	for turn := range times {
 		other, err := sinter.Open(dev.String())
 		must(t, err)
 		_, err = other.Keep(x)
-		must(t, errors.Join(err, advanceOn(t.Context(), other, x, 1), other.Close()))
+		// PoCL takes a hundred times as long to load a kernel as to open.
+		if err == nil && (dev.String() != "opencl" || turn%25 == 0) {
+			err = advanceOn(t.Context(), other, x, 1)
+		}
+		must(t, errors.Join(err, other.Close()))
 	}
 }
 
