@@ -62,7 +62,7 @@ func LoadOverlaid(dir string, overlay map[string][]byte, patterns ...string) (*W
 
 func (env environment) load(dir string, overlay map[string][]byte, tests bool, patterns []string) (*World, error) {
 	w := &World{
-		Fset: token.NewFileSet(), dir: dir, env: env, overlay: overlay, trace: &Trace{Lowered: map[*types.Func]bool{}},
+		Fset: token.NewFileSet(), dir: dir, env: env, overlay: overlay, trace: newTrace(nil),
 		sources: map[string][]byte{}, constrained: map[string]bool{}, functions: map[*types.Func]*function{},
 		indexed: map[*types.Package]bool{}, packages: map[*types.Package]*packages.Package{},
 	}

@@ -20,12 +20,23 @@ type Trace struct {
 	Entries []*types.Func
 	// Lowered holds the functions whose bodies generated code may repeat.
 	Lowered map[*types.Func]bool
+	// Chosen holds the types that a generic entry point, or a call of an interface's method, was compiled for.
+	// The twin's function need not mention them.
+	Chosen map[*types.Func][]types.Type
+}
+
+func newTrace(only *types.Func) *Trace {
+	return &Trace{Only: only, Lowered: map[*types.Func]bool{}, Chosen: map[*types.Func][]types.Type{}}
+}
+
+func (t *Trace) choose(fn *types.Func, chosen []types.Type) {
+	t.Chosen[fn.Origin()] = append(t.Chosen[fn.Origin()], chosen...)
 }
 
 // Tracing returns a view of w whose Lower fills in the trace.
 func (w *World) Tracing(only *types.Func) (*World, *Trace) {
 	view := *w
-	view.trace = &Trace{Only: only, Lowered: map[*types.Func]bool{}}
+	view.trace = newTrace(only)
 	return &view, view.trace
 }
 

@@ -36,6 +36,15 @@ func (u *uses) method(t *types.Named, name string, how reliance) {
 	}
 }
 
+// asserted records that which types have the methods of e, if it is an interface, may have been settled by the compiler.
+func (u *uses) asserted(s *source, e ast.Expr, how reliance) {
+	if tv := s.TypesInfo.Types[e]; how == copied && tv.IsType() && types.IsInterface(tv.Type) {
+		for method := range tv.Type.Underlying().(*types.Interface).Methods() {
+			u.callDynamically(method.Name(), how)
+		}
+	}
+}
+
 // libraryCall records the methods that Go's library may call on the arguments that it takes as interfaces.
 func (u *uses) libraryCall(s *source, call *ast.CallExpr, how reliance) {
 	callee := typeutil.Callee(s.TypesInfo, call)

@@ -29,7 +29,7 @@ type Origin struct {
 	Sources []*packages.Package
 
 	world     *front.World
-	lowered   map[*types.Func]bool
+	trace     *front.Trace
 	sources   map[*types.Package]*source
 	facts     map[subject]int
 	functions []function
@@ -59,7 +59,7 @@ type function struct {
 
 // Of returns the origin of the twins that were lowered for pkg.
 func Of(world *front.World, pkg *packages.Package, trace *front.Trace) *Origin {
-	o := &Origin{world: world, lowered: trace.Lowered, sources: map[*types.Package]*source{}, facts: map[subject]int{}}
+	o := &Origin{world: world, trace: trace, sources: map[*types.Package]*source{}, facts: map[subject]int{}}
 	o.Layout = &fingerprint.Layout{Unformatted: map[int]uint64{}}
 	packages.Visit([]*packages.Package{pkg}, nil, func(p *packages.Package) {
 		// Go's library and Sinter's keep their meaning from one version to the next.

@@ -121,6 +121,12 @@ var edits = []struct {
 	{"promoted method hidden through an alias", add("app/new.go", "func (cell) weight() float64 { return 0 }"), "Grid.Mass", "Cell.weight"},
 	{"promoted field hidden", add("app/new.go", "func (c Cell) Charge() {}"), "Grid.Mass", "Cell.Charge"},
 
+	{"type that a generic twin is used with", replace("app/chosen.go", "Real float64", "Real float32"), "Total", "Real"},
+	{"method behind an interface", replace("app/chosen.go", "e.y[i]++", "e.y[i]--"), "Advance", "euler.Step"},
+	{"type behind an interface", replace("app/chosen.go", "rate int", "rate [2]int"), "Advance", "Damped"},
+	{"method behind an interface hidden", add("app/new.go", "func (Damped) Step() {}"), "Advance", "Damped.Step"},
+	{"method that an assertion asks for", add("app/new.go", "func (quiet) Speak() {}"), "Asks", "quiet.Speak"},
+
 	{"fma added", replace(app, "compile\nfunc Scale", "compile fma\nfunc Scale"), "Scale", "the directive of Scale"},
 	{"fma removed", replace(app, "compile fma", "compile"), "Root", "the directive of Root"},
 	{"directive removed", replace(app, "//sinter:compile\nfunc Scale", "func Scale"), "Scale", "the directive of Scale"},

@@ -37,6 +37,7 @@ type dynamicCall struct {
 func (o *Origin) usesOf(entry *types.Func) *uses {
 	u := &uses{Origin: o, facts: map[int]reliance{}, visited: map[types.Object]reliance{}}
 	u.object(entry, copied)
+	u.chosenFor(entry)
 	u.rely(subject{entry.Pkg(), nameOf(entry), fingerprint.Directive}, copied)
 	return u
 }
@@ -60,7 +61,7 @@ func (u *uses) object(obj types.Object, how reliance) {
 	fn, _ := obj.(*types.Func)
 	_, constant := obj.(*types.Const)
 	whole, name := how, nameOf(obj)
-	if fn != nil && !u.lowered[fn] {
+	if fn != nil && !u.trace.Lowered[fn] {
 		whole = min(how, read)
 	}
 	if whole == read && (fn != nil || constant) && u.world.Constrained(obj.Pos()) {
@@ -95,6 +96,12 @@ func (u *uses) mentions(s *source, nodes []ast.Node, how reliance) {
 				if selection := s.TypesInfo.Selections[n]; selection != nil && len(selection.Index()) > 1 {
 					u.promoted(selection.Recv(), n.Sel.Name, len(selection.Index()), how)
 				}
+			case *ast.TypeAssertExpr:
+				u.asserted(s, n.Type, how)
+			case *ast.CaseClause:
+				for _, e := range n.List {
+					u.asserted(s, e, how)
+				}
 			case *ast.CallExpr:
 				u.libraryCall(s, n, how)
 			}
@@ -112,9 +119,37 @@ func (u *uses) mention(s *source, obj types.Object, how reliance) {
 	case fn == nil:
 		u.object(obj, how)
 	case fn.Signature().Recv() != nil && types.IsInterface(fn.Signature().Recv().Type()):
-		u.callDynamically(fn.Name(), how)
+		if u.callDynamically(fn.Name(), how); how == copied {
+			u.chosenFor(fn.Origin())
+		}
 	default:
 		u.object(fn.Origin(), how)
+	}
+}
+
+// chosenFor records the types that the compiler picked for fn by itself.
+func (u *uses) chosenFor(fn *types.Func) {
+	for _, t := range u.trace.Chosen[fn] {
+		u.typ(t)
+	}
+}
+
+func (u *uses) typ(t types.Type) {
+	switch t := t.(type) {
+	case interface {
+		Obj() *types.TypeName
+		TypeArgs() *types.TypeList
+	}:
+		u.object(t.Obj(), copied)
+		for arg := range t.TypeArgs().Types() {
+			u.typ(arg)
+		}
+	case interface{ Elem() types.Type }:
+		u.typ(t.Elem())
+	case *types.Struct:
+		for field := range t.Fields() {
+			u.typ(field.Type())
+		}
 	}
 }
 
