@@ -183,6 +183,7 @@ func (l *lowerer) dispatch(e *ast.CallExpr, target ref, args []ref) []ref {
 	if len(candidates) == 0 {
 		return l.hostCall(e, "", target, args).define(resultTypes...)
 	}
+	l.trace.choose(c.fn, candidates)
 	var results []ref
 	for _, t := range resultTypes {
 		results = append(results, l.newVariable(pos, t, ""))

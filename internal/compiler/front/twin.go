@@ -122,6 +122,7 @@ func (t *twin) run(in *instance) string {
 	pos, c := t.fn.Pos(), &callee{fn: t.fn}
 	if in != nil {
 		c.typeArgs = in.typeArgs
+		t.trace.choose(t.fn, slices.Concat(in.typeArgs, in.witnesses))
 	}
 	// The twin's variables are viewed as the instance's types, which the test before it has found them to be.
 	inInstance := func(v ref) ref {
