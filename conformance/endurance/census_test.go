@@ -6,13 +6,18 @@ import (
 	"fmt"
 	"os"
 	"runtime"
+	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/sinter-go/sinter/internal/runtime/gpu"
 )
 
 // A census counts what the process holds.
 type census struct {
 	goroutines, threads, files, objects, mappings int
+	// dataPages shows a driver's large buffers, whose mappings merge, also if they are never touched.
+	dataPages int
 }
 
 func entries(t testing.TB, folder string) []os.DirEntry {
@@ -29,6 +34,16 @@ func readProc(t testing.TB, name string) string {
 	return string(text)
 }
 
+// The fields of /proc/self/statm.
+const residentField, dataField = 1, 5
+
+func pages(t testing.TB, field int) int {
+	t.Helper()
+	count, err := strconv.Atoi(strings.Fields(readProc(t, "statm"))[field])
+	must(t, err)
+	return count
+}
+
 func takeCensus(t testing.TB) census {
 	t.Helper()
 	// The second collection empties what sync.Pool has set aside.
@@ -37,6 +52,7 @@ func takeCensus(t testing.TB) census {
 	var memory runtime.MemStats
 	runtime.ReadMemStats(&memory)
 	return census{
+		dataPages:  pages(t, dataField),
 		goroutines: runtime.NumGoroutine(), objects: int(memory.HeapObjects),
 		threads: len(entries(t, "/proc/self/task")), files: len(entries(t, "/proc/self/fd")), mappings: strings.Count(readProc(t, "maps"), "\n"),
 	}
@@ -49,7 +65,9 @@ func wantNoGrowth(t testing.TB, before census, repeats int) {
 	eventually(t, func() string {
 		now := takeCensus(t)
 		threads := max(now.threads-before.threads, 0)
-		if now.goroutines > before.goroutines || now.files > before.files || threads > 8 ||
+		// The heaps and stacks grow by far less than this many staging buffers.
+		buffers := (now.dataPages - before.dataPages) / (gpu.StagingBytes / os.Getpagesize())
+		if now.goroutines > before.goroutines || now.files > before.files || threads > 8 || buffers > 50 ||
 			now.objects > before.objects+50+repeats/2+10*threads || now.mappings > before.mappings+12+6*threads {
 			return fmt.Sprintf("the process has grown from %+v to %+v", before, now)
 		}

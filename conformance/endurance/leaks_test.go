@@ -3,7 +3,6 @@
 package endurance
 
 import (
-	"fmt"
 	"os"
 	"runtime"
 	"runtime/debug"
@@ -58,10 +57,7 @@ func TestOpeningAndClosingLeakNothing(t *testing.T) {
 
 func residentKiB(b *testing.B) float64 {
 	debug.FreeOSMemory()
-	var size, resident int
-	_, err := fmt.Sscan(readProc(b, "statm"), &size, &resident)
-	must(b, err)
-	return float64(resident * os.Getpagesize() / 1024)
+	return float64(pages(b, residentField) * os.Getpagesize() / 1024)
 }
 
 // reportGrowth does a tenth of the work beforehand, to fill the caches and pools.
