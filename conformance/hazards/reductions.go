@@ -102,9 +102,6 @@ func inexactRowTotals(rows, x []float64, width int) (sum float64) {
 	return sum
 }
 
-//sinter:compile
-func inexactScan(sums, x []float64) float64 { return par.Scan(sums, x) }
-
 // teamReductionsInARow has nothing between its reductions that needs a barrier of its own, also around the plain loop.
 //
 //sinter:compile

@@ -48,9 +48,9 @@ func TestIdentities(t *testing.T) {
 
 // inexactResults are those of each kind of float reduction on one input.
 type inexactResults struct {
-	sum, product, ofRows, ofScan float64
-	single                       float32
-	both                         complex128
+	sum, product, ofRows float64
+	single               float32
+	both                 complex128
 }
 
 func TestSumsThatDifferBetweenRuns(t *testing.T) {
@@ -59,17 +59,16 @@ func TestSumsThatDifferBetweenRuns(t *testing.T) {
 	targets := oracle.Targets(t)
 	for _, n := range sizes {
 		values := inexact(&oracle.Source{Rand: rand.New(rand.NewPCG(1, 2)), N: n})
-		// run puts the arrays offset elements into their memory. It returns the results, and the sums of the rows and the scan.
+		// run puts the arrays offset elements into their memory. It returns the results, and the sums of the rows.
 		run := func(target oracle.Target, offset int) (r inexactResults, partial []float64) {
 			x, y := append(make([]float64, offset), values...)[offset:], make([]float32, n+offset)[offset:]
 			for i, v := range x {
 				y[i] = float32(v)
 			}
-			partial = make([]float64, offset+n+n/width)[offset:]
-			var errs [3]error
+			partial = make([]float64, offset+n/width)[offset:]
+			var errs [2]error
 			r.sum, r.product, r.single, r.both, errs[0] = inexactTotalsOn(t.Context(), target.Device, x, y)
-			r.ofRows, errs[1] = inexactRowTotalsOn(t.Context(), target.Device, partial[n:], x, width)
-			r.ofScan, errs[2] = inexactScanOn(t.Context(), target.Device, partial[:n], x)
+			r.ofRows, errs[1] = inexactRowTotalsOn(t.Context(), target.Device, partial, x, width)
 			if err := errors.Join(errs[:]...); err != nil {
 				t.Fatalf("%s, size %d: %v", target.Name, n, err)
 			}
@@ -77,12 +76,11 @@ func TestSumsThatDifferBetweenRuns(t *testing.T) {
 		}
 		var plain inexactResults
 		plain.sum, plain.product, _, _ = inexactTotals(values, make([]float32, n))
-		plain.ofRows, plain.ofScan = inexactRowTotals(make([]float64, n), values, width), inexactScan(make([]float64, n), values)
+		plain.ofRows = inexactRowTotals(make([]float64, n), values, width)
 		for _, target := range targets {
 			runtime.GOMAXPROCS(1)
 			first, firstPartial := run(target, 0)
-			if off := math.Abs(first.sum-plain.sum) + math.Abs(first.product-plain.product) +
-				math.Abs(first.ofRows-plain.ofRows) + math.Abs(first.ofScan-plain.ofScan); off > 1e-9 || math.IsNaN(off) {
+			if off := math.Abs(first.sum-plain.sum) + math.Abs(first.product-plain.product) + math.Abs(first.ofRows-plain.ofRows); off > 1e-9 || math.IsNaN(off) {
 				t.Errorf("%s, size %d: got %+v, want about %+v", target.Name, n, first, plain)
 			}
 			for offset, threads := range []int{1, 2, 3, 7, 7} {
