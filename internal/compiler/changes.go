@@ -21,14 +21,14 @@ import (
 type Change struct {
 	Path    string
 	Content []byte
-	// Needless is set if programs behave the same without the change, because only comments or formatting were edited.
+	// Needless is set if twins run as well without the change, as when only comments or formatting were edited.
 	Needless bool
 }
 
 // Changes compares the files that pkgs have emitted with those on disk.
 func Changes(pkgs []*Package, ptx PTX) ([]Change, error) {
 	var paths []string
-	wanted := map[string][]byte{}
+	wanted, optional := map[string][]byte{}, map[string]bool{}
 	// want leaves a file's content alone if it is given none.
 	want := func(dir, name string, content []byte) {
 		path := filepath.Join(dir, filepath.FromSlash(name))
@@ -44,6 +44,8 @@ func Changes(pkgs []*Package, ptx PTX) ([]Change, error) {
 		dir := p.source.Dir
 		for _, lender := range p.output.lenders {
 			want(lender.Dir, generated.Lent, lentFile(lender))
+			// go mod vendor removes the file, and the version then stands in for it.
+			optional[filepath.Join(lender.Dir, generated.Lent)] = origin.Release(lender) != ""
 		}
 		for _, variant := range []generated.Variant{generated.Plain, generated.InternalTest, generated.ExternalTest} {
 			for _, name := range variant.Files() {
@@ -80,7 +82,7 @@ func Changes(pkgs []*Package, ptx PTX) ([]Change, error) {
 		case pkgs[0].world.InModuleCache(path):
 			errs = append(errs, fmt.Errorf("%s lies in the module cache, which sinter gen does not change; use a copy of the module, with a replace line in go.mod", path))
 		default:
-			changes = append(changes, Change{path, content, found != nil && content != nil && sameProgram(path, found, content)})
+			changes = append(changes, Change{path, content, found == nil && optional[path] || content != nil && sameProgram(path, found, content)})
 		}
 	}
 	return changes, errors.Join(errs...)
