@@ -128,10 +128,10 @@ func (p *Package) Empty() bool { return len(p.program.Funcs) == 0 }
 func (p *Package) GPUSources() []string { return gocode.Emit(p.program).GPUSources }
 
 func (p *Package) variant() generated.Variant {
-	switch {
-	case p.source.ForTest == "":
+	switch p.source.ForTest {
+	case "":
 		return generated.Plain
-	case p.source.ForTest == p.source.PkgPath:
+	case p.source.PkgPath:
 		return generated.InternalTest
 	}
 	return generated.ExternalTest

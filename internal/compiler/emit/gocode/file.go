@@ -78,7 +78,7 @@ func (f *File) Source(s Setting) ([]byte, error) {
 
 // withPrefix keeps the names of a test file's generated code apart from those of its package's.
 func (s Setting) withPrefix(text string) string {
-	if s.Variant.Prefix == generated.Plain.Prefix {
+	if s.Prefix == generated.Plain.Prefix {
 		return text
 	}
 	return rewrite(text, func(tok token.Token, old string, _ int) string {
