@@ -72,7 +72,7 @@ func writeCommand(flags *flag.FlagSet) func(context.Context) error {
 	seeds.declare(flags, 40)
 	return func(context.Context) error {
 		if flags.NArg() != 1 {
-			return errors.New(usage)
+			return errors.New("write needs one folder, after its flags")
 		}
 		dir := flags.Arg(0)
 		if err := removeEarlierPrograms(dir); err != nil {

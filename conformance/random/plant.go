@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/sinter-go/sinter/conformance/random/batch"
@@ -31,17 +32,18 @@ func plantCommand(flags *flag.FlagSet) func(context.Context) error {
 		if err := errors.Join(c.validate(), json.Unmarshal(plantedJSON, &bugs)); err != nil {
 			return err
 		}
-		var errs []error
-		for _, b := range bugs {
-			if *only == "" || *only == b.Name {
-				fmt.Printf("%s: %s\n", b.Name, b.Effect)
-				errs = append(errs, b.hunt(ctx, c, *dir))
-			}
-		}
-		if len(errs) == 0 {
+		if bugs = slices.DeleteFunc(bugs, func(b bug) bool { return *only != "" && *only != b.Name }); len(bugs) == 0 {
 			return fmt.Errorf("planted.json has no bug called %q", *only)
 		}
-		return errors.Join(errs...)
+		sound, err := batch.Open(ctx, *dir)
+		if err != nil {
+			return err
+		}
+		for i := 0; i < len(bugs) && ctx.Err() == nil; i++ {
+			fmt.Printf("%s: %s\n", bugs[i].Name, bugs[i].Effect)
+			err = errors.Join(err, bugs[i].hunt(ctx, c, sound))
+		}
+		return errors.Join(err, sound.Close())
 	}
 }
 
@@ -61,19 +63,14 @@ func (b bug) overlay(checkout, dir string) (string, error) {
 }
 
 // hunt runs the campaign until a program fails with the bug and passes without it.
-func (b bug) hunt(ctx context.Context, c campaign, dir string) (err error) {
-	sound, err := batch.Open(ctx, dir)
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, sound.Close()) }()
+func (b bug) hunt(ctx context.Context, c campaign, sound *batch.Workshop) (err error) {
 	overlayDir := filepath.Join(sound.Dir, "planted-"+b.Name)
 	defer func() { err = errors.Join(err, os.RemoveAll(overlayDir)) }()
 	overlay, err := b.overlay(sound.Checkout, overlayDir)
 	if err != nil {
 		return err
 	}
-	w, err := batch.Open(ctx, dir, overlay)
+	w, err := batch.Open(ctx, sound.Dir, overlay)
 	if err != nil {
 		return err
 	}

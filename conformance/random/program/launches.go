@@ -45,7 +45,7 @@ func (g *generator) launch() string { return g.launchOver(shuffled(g, g.arrays),
 func (g *generator) launchOver(arrays []array, given *sweep) string {
 	text, total := g.freshTotal()
 	defer g.enter()()
-	text += g.startLoop("i", total, g.IntN(3)*g.IntN(2))
+	text += g.startLoop("i", total, pick(g, 0, 0, 1, 1, 1, 2))
 	if g.sweep == nil || g.oneIn(6) {
 		g.sweep = new(g.someSweep())
 	}

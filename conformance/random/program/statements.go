@@ -45,7 +45,7 @@ func (g *generator) statement() string {
 	}
 	if g.depth > 0 {
 		options = append(options, []option{
-			{6, g.ifStatement}, {2, g.switchStatement}, {4, g.plainLoop}, {2, g.rangeLoop},
+			{6, g.ifStatement}, {2, g.switchStatement}, {5, g.plainLoop}, {2, g.rangeLoop},
 			{3, g.guarded}, {1, g.reducingLoop}, {2, g.closure},
 		}...)
 	}
@@ -203,7 +203,7 @@ func (g *generator) rangeLoop() string {
 func (g *generator) loop(head, start string) string {
 	label := g.name("L") + "x"
 	g.exits = append(g.exits, "break "+label, "continue "+label, "continue", "break")
-	if g.oneIn(3) {
+	if g.oneIn(2) {
 		start += g.exit()
 	}
 	text := "for " + head + " {\n" + start + g.nested() + "}\n"

@@ -58,7 +58,10 @@ func (e *editor) signature(t *ast.FuncType) {
 	}
 }
 
-func (e *editor) isBlankUse(s ast.Stmt) bool { return blankUse.MatchString("\t" + e.text(s) + "\n") }
+func (e *editor) isBlankUse(s ast.Stmt) bool {
+	line := "\t" + e.text(s) + "\n"
+	return blankUse.FindString(line) == line
+}
 
 func (e *editor) statements(list []ast.Stmt) {
 	for i, s := range list {
