@@ -48,7 +48,8 @@ func (g *generator) risk() string {
 	if !g.takeRisk() {
 		return ""
 	}
-	t, pairs := intType, []string{"D", g.name("d")}
+	t := intType
+	var pairs []string
 	values := []string{
 		"($x / ($I + 1 - off))", "($x % (1 - off*bit($c)))", "($x / (1 - off))", "($x << ($I - off))", "($x >> (-off * bit($c)))",
 		"len(make([]int16, min(2, $I-off)))", "([3]int{$x, 1, 2})[$I%3+off]",
@@ -57,10 +58,13 @@ func (g *generator) risk() string {
 	case choice == 0:
 		return g.fill(pick(g, "if off != 0 && $c {\npanic(\"stop\")\n}\n", "failIf(off != 0 && $c, $I)\n",
 			"if $I+1 == off {\npanic(fmt.Sprintf(\"stop at %d\", $I))\n}\n"))
+	case choice == 1 && g.oneIn(2):
+		pointer := g.name("ptr")
+		return g.fill("$P := new($i)\nif off != 0 && $c {\n$P = nil\n}\n", "P", pointer) + g.show(t, "(*"+pointer+")")
 	case choice > 2 && len(g.vectors) > 0:
 		// Reading further along a vector is no race, because the iteration may read all of it.
 		v := pickRecent(g, g.vectors)
-		pairs = []string{"V", v.name, "A", v.whole(), "L", v.length, "U", v.usual}
+		pairs = []string{"V", v.name, "L", v.length, "U", v.usual}
 		values = []string{"len($V[$U:$U+1+off])", "len($V[$U+1+off:])", "len($V[$U+off:$U])"}
 		if choice > 3 {
 			t = v.elem

@@ -29,6 +29,7 @@ func (g *generator) hostBlock(loops int, nests bool) string {
 
 func (g *generator) hostControl() string {
 	defer g.enter()()
+	g.inHostControl = true
 	head := "if " + g.condition(0)
 	if !g.oneIn(3) {
 		head, g.exits = "for range "+pick(g, "2", "3", "n%4"), []string{"break", "continue"}
@@ -118,9 +119,9 @@ func (g *generator) temporary() string {
 	return define(t.name, pick(g, made, made, made, "slices.Clone("+like.name+")"))
 }
 
-// arrayInStruct renames an array for the rest of the program. Nested blocks leave it, because a swap would go astray.
+// arrayInStruct renames an array for good. If the old name came back after a swap, two arrays would be one.
 func (g *generator) arrayInStruct() string {
-	if len(g.exits) > 0 {
+	if g.inHostControl {
 		return ""
 	}
 	a, box := &g.arrays[g.IntN(len(g.arrays))], g.name("box")

@@ -56,7 +56,7 @@ func (g *generator) launchOver(arrays []array, given *sweep) string {
 	}
 	for i, a := range arrays {
 		switch written := i == 0 && !onlyReduces || i > 1 && g.oneIn(4); {
-		case g.lookup != nil && given == nil && !g.oneIn(12):
+		case g.lookup != nil && given == nil && !g.oneIn(9):
 			g.addPlace(a.elem, a.name+"[i]", a.name, written)
 		case written:
 			g.own(a, s)
@@ -67,6 +67,8 @@ func (g *generator) launchOver(arrays []array, given *sweep) string {
 			g.accumulateInto(bins, a.elem, "len("+bins+")")
 		case given == nil && g.oneIn(6):
 			g.accumulateInto(a.name, a.elem, pick(g, "n", "min(n, 3)"))
+		case g.oneIn(3):
+			g.read(a, pick(g, append([]string{"n-1-i", "0", "i/2"}, s.others...)...), "i")
 		default:
 			g.read(a, "i", s.others...)
 		}

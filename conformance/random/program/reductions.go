@@ -11,7 +11,7 @@ func (g *generator) freshTotal() (text string, total *place) {
 	t, name := pick(g, float64Type, float64Type, float32Type, metresType, complex128Type, pointType, arrayOf(5, float64Type)), g.name("total")
 	value := t.name + "{}"
 	if t.isScalar() {
-		value = g.exactTerm(t)
+		value = g.convert("small(n)", float64Type, t)
 	}
 	text = g.declare(name, t, value)
 	return text, new(g.places[len(g.places)-1])

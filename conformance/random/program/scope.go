@@ -22,9 +22,10 @@ type scope struct {
 	actions []func() string
 	// exits are the branch statements that may be used.
 	exits []string
-	// index is the int variable that changes most often, and inLaunch is set within a par loop.
-	index    string
-	inLaunch bool
+	// index is the int variable that changes most often.
+	index string
+	// These are set within a par loop, and within the host's if or for around some.
+	inLaunch, inHostControl bool
 	// width is set in a team's serial code, and names the length of its vectors.
 	width string
 	// depth is how much deeper statements may nest.

@@ -5,6 +5,8 @@ package shrink
 import (
 	"cmp"
 	"errors"
+	"go/ast"
+	"go/token"
 	"go/types"
 	"regexp"
 	"slices"
@@ -128,8 +130,6 @@ func (s *shrinker) combine(edits []edit) error {
 	return nil
 }
 
-var unusedLabel = regexp.MustCompile(`^label (\w+) declared and not used`)
-
 // apply returns the source after edits that do not overlap, if that is shorter and still valid Go.
 func (s *shrinker) apply(edits ...edit) (string, bool) {
 	source := s.source
@@ -137,19 +137,40 @@ func (s *shrinker) apply(edits ...edit) (string, bool) {
 		source = source[:e.start] + e.text + source[e.end:]
 	}
 	for {
-		_, err := s.checker.Check(source)
+		checked, err := s.checker.Check(source)
 		if err == nil {
 			source, err = program.Format(source)
 			source = strings.ReplaceAll(source, "\n\n\t", "\n\t")
 			return source, err == nil && len(source) < len(s.source)
 		}
 		problem, _ := errors.AsType[types.Error](err)
-		label := unusedLabel.FindStringSubmatch(problem.Msg)
-		if label == nil {
+		unused, ok := unusedDeclaration(checked, problem)
+		if !ok {
 			return "", false
 		}
-		source = strings.Replace(source, label[1]+":", "", 1)
+		source = source[:unused.start] + source[unused.end:]
 	}
+}
+
+// unusedDeclaration returns the removal of a label or a variable that an edit has left without a use.
+func unusedDeclaration(checked program.Checked, problem types.Error) (removal edit, found bool) {
+	if !strings.Contains(problem.Msg, "declared and not used") {
+		return removal, false
+	}
+	for n := range ast.Preorder(checked.File) {
+		end := n.End()
+		switch n := n.(type) {
+		case *ast.LabeledStmt:
+			end = n.Colon + 1
+		case *ast.AssignStmt, *ast.DeclStmt:
+		default:
+			continue
+		}
+		if n.Pos() == problem.Pos || n.Pos()+token.Pos(len("var ")) == problem.Pos {
+			return edit{start: int(n.Pos() - checked.Start), end: int(end - checked.Start)}, true
+		}
+	}
+	return removal, false
 }
 
 var blankUse = regexp.MustCompile(`(?m)^\t+_(, _)* = [\pL\d, ]+\n`)
