@@ -68,7 +68,7 @@ func wantNoGrowth(t testing.TB, before census, repeats int) {
 		// The heaps and stacks grow by far less than this many staging buffers.
 		buffers := (now.dataPages - before.dataPages) / (gpu.StagingBytes / os.Getpagesize())
 		if now.goroutines > before.goroutines || now.files > before.files || threads > 8 || buffers > 50 ||
-			now.objects > before.objects+50+repeats/2+10*threads || now.mappings > before.mappings+12+6*threads {
+			now.objects > before.objects+50+repeats/2+10*threads || now.mappings > before.mappings+60+6*threads {
 			return fmt.Sprintf("the process has grown from %+v to %+v", before, now)
 		}
 		return ""

@@ -42,7 +42,7 @@ func TestCallsLeakNothing(t *testing.T) {
 func TestOpeningAndClosingLeakNothing(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(4))
 	onEachDevice(t, func(t *testing.T, dev *sinter.Device) {
-		times := 100
+		times := 200
 		if isProcessor(dev) {
 			// The workers then start and stop each time. An open GPU, though, keeps its driver from freeing what others leave.
 			must(t, dev.Close())
