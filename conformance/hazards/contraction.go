@@ -24,11 +24,12 @@ func CancellingProducts(out [][5]float64, x, y, z []float64, a, b float64) (sum 
 	return sum
 }
 
-// ContractedDifferences is here so that the helper and the generated file are shared with a function that may contract.
+// ContractedDifferences shares a helper with a function that may not contract. A conversion forbids that here too.
 //
 //sinter:compile fma
-func ContractedDifferences(out, x, y, z []float64) {
+func ContractedDifferences(allowed, forbidden, x, y, z []float64) {
 	for i := range par.N(len(x)) {
-		out[i] = difference(x[i], y[i], x[i], z[i])
+		allowed[i] = difference(x[i], y[i], x[i], z[i])
+		forbidden[i] = float64(x[i]*y[i]) - float64(x[i]*z[i])
 	}
 }
