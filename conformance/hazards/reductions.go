@@ -116,7 +116,7 @@ func teamReductionsInARow(out [][4]int, a [][]int32) {
 			first := sum
 			sum = 0
 			for j := range par.Range(1, len(row)) {
-				sum += int(row[j]) ^ round
+				sum += int(row[j]) ^ first
 			}
 			for j := range par.N(len(row) / 2) {
 				if v := row[j] ^ int32(sum&7); v > most {
