@@ -82,13 +82,16 @@ func openTargets(t *testing.T) []oracle.Target {
 }
 
 func (p Program) try(t *testing.T, targets []oracle.Target) (v Verdict) {
+	// The plain calls come first, so that shrinking cannot remove a guard that only a later input needs.
+	wants := map[Input]outcome{}
+	for _, in := range inputs(p.Seed) {
+		if wants[in] = p.runPlain(in); wants[in].failure != nil && in.Off == 0 && !in.Uneven {
+			return Verdict{Kind: UnplannedPanic, Target: "plain Go", Detail: fmt.Sprintf("%v: %v", in, wants[in].failure)}
+		}
+	}
 	launches := map[string]int64{}
 	for _, in := range inputs(p.Seed) {
-		want := p.runPlain(in)
-		if want.failure != nil && in.Off == 0 && !in.Uneven {
-			v.Kind, v.Target, v.Detail = UnplannedPanic, "plain Go", fmt.Sprintf("%v: %v", in, want.failure)
-			return v
-		}
+		want := wants[in]
 		for _, target := range targets {
 			call, before := &Call{Input: in, Context: t.Context(), Device: target.Device, seed: p.Seed}, target.Stats()
 			p.Call(call)
