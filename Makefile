@@ -3,6 +3,7 @@ MODULES  := . conformance examples bench
 PACKAGES := $(patsubst %,./%/...,$(MODULES))
 SINTER   := go run ./cmd/sinter
 SEED     ?= 1
+# About a minute of random programs on every device; docs/testing.md has the longer campaigns.
 PROGRAMS ?= 25
 # What depends on the C compiler or the machine is tested on the processor alone.
 ON_CPU   := SINTER_TEST_DEVICES=go,cpu

@@ -34,7 +34,10 @@ func File(declarations string) string {
 			imports += fmt.Sprintf("%q\n", importPath)
 		}
 	}
-	return "package generated\n\nimport (\n" + imports + ")\n\n" + declarations
+	if imports != "" {
+		imports = "import (\n" + imports + ")\n\n"
+	}
+	return "package generated\n\n" + imports + declarations
 }
 
 // Format returns declarations as gofmt would have them.

@@ -28,10 +28,16 @@ func editsOf(source string, checked program.Checked) []edit {
 			e.replace(decl, "")
 		}
 		if isFunc {
-			e.statements(fn.Body.List)
+			e.statements(slices.DeleteFunc(slices.Clone(fn.Body.List), e.resetsPackageVariable))
 		}
 	}
 	return e.edits
+}
+
+// resetsPackageVariable reports whether s is what keeps one call from seeing the last one's values.
+func (e *editor) resetsPackageVariable(s ast.Stmt) bool {
+	assignment, ok := s.(*ast.AssignStmt)
+	return ok && assignment.Tok == token.ASSIGN && strings.HasSuffix(e.text(assignment.Lhs[0]), program.Suffix)
 }
 
 func (e *editor) between(from, to token.Pos) string { return e.source[from-e.Start : to-e.Start] }
