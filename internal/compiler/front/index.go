@@ -40,6 +40,9 @@ func (l *lowerer) index(e *ast.IndexExpr) ref {
 	if is[*types.Map](l.typeOf(e.X)) {
 		return l.verbatim(e, "a map")[0]
 	}
+	if element, ok := l.tableElement(e); ok {
+		return element
+	}
 	a := l.arrayOf(e.Lbrack, l.operand(e.X))
 	written := l.scalar(e.Index)
 	i := l.Convert(ir.Int, written)
