@@ -3,12 +3,13 @@ package ir
 // An Intrinsic is a library function that is an operation of the IR, named as in Go.
 type Intrinsic struct {
 	Package string
-	// C is the function in C's math library, or in the kernels' prelude.
+	// C is the function in C's math library, or in the kernels' prelude. Without one, the emitter expands the call.
 	C string
 	// Exact functions give the same bits everywhere. Those of one argument also exist in float32.
 	Exact bool
-	// HostOnly functions are missing from OpenCL, and CUDA has them to only twelve digits.
-	HostOnly bool
+	// Inlined functions are operations only where the host computes them. A kernel gets Go's source,
+	// because C's results are far from Go's somewhere, or cost several times as much.
+	Inlined bool
 }
 
 // Intrinsics lists the names that an OpCall may have. The rest of their packages is inlined from source.
@@ -21,38 +22,42 @@ var Intrinsics = map[string]Intrinsic{
 	"RoundToEven": {Package: "math", C: "rint", Exact: true},
 	"FMA":         {Package: "math", C: "fma", Exact: true},
 
-	"Acos":  {Package: "math", C: "acos"},
+	"Acos":  {Package: "math", C: "acos", Inlined: true},
 	"Acosh": {Package: "math", C: "acosh"},
-	"Asin":  {Package: "math", C: "asin"},
+	"Asin":  {Package: "math", C: "asin", Inlined: true},
 	"Asinh": {Package: "math", C: "asinh"},
-	"Atan":  {Package: "math", C: "atan"},
-	"Atan2": {Package: "math", C: "atan2"},
+	"Atan":  {Package: "math", C: "atan", Inlined: true},
+	"Atan2": {Package: "math", C: "atan2", Inlined: true},
 	"Atanh": {Package: "math", C: "atanh"},
-	"Cbrt":  {Package: "math", C: "cbrt"},
-	"Cos":   {Package: "math", C: "cos"},
-	"Cosh":  {Package: "math", C: "cosh"},
+	"Cbrt":  {Package: "math", C: "cbrt", Inlined: true},
+	"Cos":   {Package: "math", C: "cos", Inlined: true},
+	"Cosh":  {Package: "math", C: "cosh", Inlined: true},
 	"Erf":   {Package: "math", C: "erf"},
 	"Erfc":  {Package: "math", C: "erfc"},
 	"Exp":   {Package: "math", C: "exp"},
 	"Exp2":  {Package: "math", C: "exp2"},
-	"Expm1": {Package: "math", C: "expm1"},
-	"Gamma": {Package: "math", C: "tgamma"},
-	"Hypot": {Package: "math", C: "hypot"},
-	"J0":    {Package: "math", C: "j0", HostOnly: true},
-	"J1":    {Package: "math", C: "j1", HostOnly: true},
+	"Expm1": {Package: "math", C: "expm1", Inlined: true},
+	"Gamma": {Package: "math", C: "tgamma", Inlined: true},
 	"Log":   {Package: "math", C: "log"},
-	"Log1p": {Package: "math", C: "log1p"},
+	"Log1p": {Package: "math", C: "log1p", Inlined: true},
 	"Pow":   {Package: "math", C: "pow"},
-	"Sin":   {Package: "math", C: "sin"},
-	"Sinh":  {Package: "math", C: "sinh"},
-	"Tan":   {Package: "math", C: "tan"},
-	"Tanh":  {Package: "math", C: "tanh"},
-	"Y0":    {Package: "math", C: "y0", HostOnly: true},
-	"Y1":    {Package: "math", C: "y1", HostOnly: true},
+	"Sin":   {Package: "math", C: "sin", Inlined: true},
+	"Sinh":  {Package: "math", C: "sinh", Inlined: true},
+	"Tan":   {Package: "math", C: "tan", Inlined: true},
+	"Tanh":  {Package: "math", C: "tanh", Inlined: true},
 
+	"Div64":           {Package: "math/bits", C: "long_quotient64", Exact: true}, // only the first result, and 0 where Go panics
 	"Len64":           {Package: "math/bits", C: "len64", Exact: true},
+	"Mul64":           {Package: "math/bits", C: "high_product64", Exact: true}, // only the first result
+	"OnesCount64":     {Package: "math/bits", C: "ones_count64", Exact: true},
+	"Reverse16":       {Package: "math/bits", Exact: true},
+	"ReverseBytes64":  {Package: "math/bits", C: "reverse_bytes64", Exact: true},
 	"TrailingZeros64": {Package: "math/bits", C: "trailing_zeros64", Exact: true},
 }
+
+// Invariant names an OpCall that asks whether its arguments are the same in all iterations of the
+// par loops around it. An early pass answers.
+const Invariant = "invariant"
 
 // IsLibraryCall reports whether v costs a call into a math library.
 func (v *Value) IsLibraryCall() bool { return v.Op == OpCall && !Intrinsics[v.Name].Exact }

@@ -18,8 +18,8 @@ func (b *Builder) simplify(v *Value) *Value {
 			return x.Args[0]
 		}
 	case OpCall:
-		if v.Name == "Pow" && v.Args[1] == b.Float(Float64, 2) {
-			return b.Mul(v.Args[0], v.Args[0])
+		if v.Name == "Pow" && v.Args[1].IsConst() {
+			return b.constantPower(v.Args[0], v.Args[1].Float())
 		}
 	case OpIndex:
 		// A slice that has elements is not nil.

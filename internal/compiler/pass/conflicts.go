@@ -19,6 +19,7 @@ func WatchConflicts(p *ir.Program, report *diag.Report, line func(token.Pos) str
 	for _, fn := range p.Funcs {
 		u := &unit{Builder: p.Builder, fn: fn, report: report, watched: true}
 		tidy(u)
+		chooseLibraryCalls(u)
 		findReductions(u)
 		u.watchLoops(sites)
 		if err := ir.Verify(fn); err != nil {

@@ -29,24 +29,25 @@ var passes = []struct {
 	name string
 	run  func(*unit)
 }{
-	{"split chains", splitChains},        // before forwarding makes later tests use what earlier ones read
-	{"tidy", tidy},                       // everything after needs variables out of memory and bounds out of loops
-	{"products", splitProducts},          // which the search for reductions would take for assignments
-	{"reductions", findReductions},       // before any load is forwarded from a store that others share
-	{"races", refuseRaces},               // whatever shared write is not a reduction by now
-	{"tidy", tidy},                       // scalar code between loops must be at its simplest to move
-	{"fuse", fuse},                       // makes the launches, with the original loops as their fallbacks
-	{"tidy", tidy},                       // fused bodies now share their row loads
-	{"fuse inner loops", fuseInnerLoops}, // needs those shared loads
-	{"contract", contract},               // temporaries now live within one iteration
-	{"tidy", tidy},                       // and become values
-	{"offload", offload},                 // makes launches of what is left on the host
-	{"infer", inferParallelLoops},        // before views, which must allow for the loops it finds
-	{"inspect", inspectIndices},          // adds launches, so before they are bound
-	{"bind", bind},                       // views, axes and atomics, from the final accesses
-	{"reuse", reuse},                     // narrows what the views allow
-	{"transfers", planTransfers},         // from the accesses that are left
-	{"hoist checks", hoistChecks},        // late, because it doubles loops
+	{"split chains", splitChains},         // before forwarding makes later tests use what earlier ones read
+	{"tidy", tidy},                        // everything after needs variables out of memory and bounds out of loops
+	{"library calls", chooseLibraryCalls}, // needs invariant reads out of their loops
+	{"products", splitProducts},           // which the search for reductions would take for assignments
+	{"reductions", findReductions},        // before any load is forwarded from a store that others share
+	{"races", refuseRaces},                // whatever shared write is not a reduction by now
+	{"tidy", tidy},                        // scalar code between loops must be at its simplest to move
+	{"fuse", fuse},                        // makes the launches, with the original loops as their fallbacks
+	{"tidy", tidy},                        // fused bodies now share their row loads
+	{"fuse inner loops", fuseInnerLoops},  // needs those shared loads
+	{"contract", contract},                // temporaries now live within one iteration
+	{"tidy", tidy},                        // and become values
+	{"offload", offload},                  // makes launches of what is left on the host
+	{"infer", inferParallelLoops},         // before views, which must allow for the loops it finds
+	{"inspect", inspectIndices},           // adds launches, so before they are bound
+	{"bind", bind},                        // views, axes and atomics, from the final accesses
+	{"reuse", reuse},                      // narrows what the views allow
+	{"transfers", planTransfers},          // from the accesses that are left
+	{"hoist checks", hoistChecks},         // late, because it doubles loops
 	{"storage", chooseStorage},
 	{"place", placeLaunches}, // needs to know which kernels are generated Go
 	{"defer", deferResults},  // last, because it lists values

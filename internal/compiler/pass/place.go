@@ -33,8 +33,6 @@ func (u *unit) whyNotOnGPU(launch *ir.Launch) string {
 				switch {
 				case !nest.Varies(v):
 					return false
-				case v.Op == ir.OpCall && ir.Intrinsics[v.Name].HostOnly:
-					why = "it calls math." + v.Name
 				case (v.Op == ir.OpEq || v.Op == ir.OpNe) && v.Args[0].Type == ir.Pointer && !v.Args[1].IsConst():
 					// Only the pointers that a kernel follows are translated.
 					why = "it compares two pointers"

@@ -61,4 +61,7 @@ INLINE u64 u64_from_bits(f64 x) { return (u64)__double_as_longlong(x); }
 INLINE u32 u32_from_bits(f32 x) { return __float_as_uint(x); }
 INLINE i64 len64(u64 x) { return 64 - __clzll((i64)x); }
 INLINE i64 trailing_zeros64(u64 x) { return x ? __ffsll((i64)x) - 1 : 64; }
+INLINE i64 ones_count64(u64 x) { return __popcll(x); }
+INLINE u64 reverse_bytes64(u64 x) { return (u64)__byte_perm((u32)x, 0, 0x123) << 32 | __byte_perm((u32)(x >> 32), 0, 0x123); }
+INLINE u64 high_product64(u64 x, u64 y) { return __umul64hi(x, y); }
 #define divide_f32(x, y) ((x) / (y))

@@ -50,6 +50,23 @@ INLINE bool arrive_last(GLOBAL u32 *finished, u32 groups) {
 }
 #define ARRIVE_LAST() arrive_last(FAULT_SITE + 1, GROUPS)
 
+/* Divides two words by one, 32 bits at a time. With the divisor's top bit set, a guessed digit is at most 2 too large. */
+INLINE u64 long_quotient64(u64 hi, u64 lo, u64 y) {
+	if (hi >= y) return 0;
+	const u32 shift = 64 - (u32)len64(y);
+	u64 rest = hi << shift | lo >> 1 >> (63 - shift), quotient = 0;
+	y <<= shift;
+	lo <<= shift;
+	for (int i = 0; i < 2; i++, lo <<= 32) {
+		const u64 top = rest >> 32, bottom = rest << 32 | lo >> 32, guess = rest / (y >> 32);
+		u64 digit = guess >> 32 ? 0xffffffffu : guess;
+		while (high_product64(digit, y) > top || (high_product64(digit, y) == top && digit * y > bottom)) digit--;
+		rest = bottom - digit * y;
+		quotient = quotient << 32 | digit;
+	}
+	return quotient;
+}
+
 /* A share is the iterations of a loop that fall to one of some number of ways. */
 typedef struct { u64 first, end, step; } share;
 

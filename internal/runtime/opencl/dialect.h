@@ -77,6 +77,9 @@ INLINE GLOBAL char *one_of_four(u32 n, GLOBAL char *a, GLOBAL char *b, GLOBAL ch
 #define u32_from_bits(x) as_uint((f32)(x))
 INLINE i64 len64(u64 x) { return 64 - clz(x); }
 INLINE i64 trailing_zeros64(u64 x) { return popcount(~x & (x - 1)); }
+INLINE i64 ones_count64(u64 x) { return popcount(x); }
+INLINE u64 reverse_bytes64(u64 x) { return as_ulong(as_uchar8(x).s76543210); }
+INLINE u64 high_product64(u64 x, u64 y) { return mul_hi(x, y); }
 
 #define fabsf fabs
 #define floorf floor

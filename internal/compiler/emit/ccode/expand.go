@@ -25,6 +25,9 @@ func (p *printer) expand(v *ir.Value) *ir.Value {
 		if bits := unsigned(t); v.Name == "Abs" {
 			return p.Bitcast(t, p.Binary(ir.OpAnd, p.Bitcast(bits, x), p.Const(bits, 1<<(8*t.Size-1)-1)))
 		}
+		if v.Name == "Reverse16" {
+			return p.reverse16(x)
+		}
 	case ir.OpAdd, ir.OpSub:
 		if p.kernel.Contract && t.IsFloat() && p.set != baseline {
 			return p.contract(v.Op, x, y)
@@ -65,6 +68,16 @@ func (p *printer) shift(op ir.Op, x, count *ir.Value) *ir.Value {
 		beyond = p.Binary(op, x, top)
 	}
 	return p.Select(p.Binary(ir.OpLe, count, top), p.Binary(op, x, p.Binary(ir.OpAnd, count, top)), beyond)
+}
+
+// reverse16 swaps ever larger groups of bits, where Go's table would need a load for each lane.
+func (p *printer) reverse16(x *ir.Value) *ir.Value {
+	x = p.Convert(ir.Uint32, x)
+	for i, groups := range []uint64{0x5555, 0x3333, 0x0f0f, 0x00ff} {
+		low, width := p.Const(ir.Uint32, groups), p.Const(ir.Uint64, 1<<i)
+		x = p.Or(p.Binary(ir.OpAnd, p.Binary(ir.OpShr, x, width), low), p.Binary(ir.OpShl, p.Binary(ir.OpAnd, x, low), width))
+	}
+	return p.Convert(ir.Uint16, x)
 }
 
 func (p *printer) contract(op ir.Op, x, y *ir.Value) *ir.Value {

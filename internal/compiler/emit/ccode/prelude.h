@@ -96,6 +96,10 @@ INLINE u64 u64_from_bits(f64 x) { u64 b; memcpy(&b, &x, sizeof b); return b; }
 INLINE u32 u32_from_bits(f32 x) { u32 b; memcpy(&b, &x, sizeof b); return b; }
 INLINE i64 len64(u64 x) { return x ? 64 - __builtin_clzll(x) : 0; }
 INLINE i64 trailing_zeros64(u64 x) { return x ? __builtin_ctzll(x) : 64; }
+INLINE i64 ones_count64(u64 x) { return __builtin_popcountll(x); }
+INLINE u64 reverse_bytes64(u64 x) { return __builtin_bswap64(x); }
+INLINE u64 high_product64(u64 x, u64 y) { return (u64)((unsigned __int128)x * y >> 64); }
+INLINE u64 long_quotient64(u64 hi, u64 lo, u64 y) { return hi < y ? (u64)(((unsigned __int128)hi << 64 | lo) / y) : 0; }
 
 #ifdef __x86_64__
 INLINE u32 bits_i64x2(i64x2 m) { return (u32)_mm_movemask_pd((__m128d)m); }

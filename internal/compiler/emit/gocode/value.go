@@ -90,6 +90,12 @@ func (f *File) operation(v *ir.Value, args []string) string {
 		if v.Type == ir.Float32 {
 			return call("float32", call(function, call("float64", args...)))
 		}
+		switch v.Name {
+		case "Mul64":
+			return "func() uint64 { high, _ := " + call(function, args...) + "; return high }()"
+		case "Div64":
+			return call("func(hi, lo, y uint64) (q uint64) { if hi < y { q, _ = "+function+"(hi, lo, y) }; return q }", args...)
+		}
 		return call(function, args...)
 	case ir.OpIndex, ir.OpSlice:
 		return call(f.rt("Element"), append(args, f.sizeOf(v.Mem))...)

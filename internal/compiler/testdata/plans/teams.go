@@ -92,7 +92,7 @@ func butterfly(x []float64, h int) { // want: 1 | !atomic | !in order | !on the 
 }
 
 //sinter:compile
-func bessel(x []float64) { // want: 1 | still runs on the host: it calls math.J0
+func bessel(x []float64) { // want: 1 | !on the host
 	for i := range par.N(len(x)) {
 		x[i] = math.J0(x[i])
 	}

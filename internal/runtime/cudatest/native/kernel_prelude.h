@@ -52,6 +52,13 @@ inline float __uint_as_float(unsigned x) { return __builtin_bit_cast(float, x); 
 inline unsigned __float_as_uint(float x) { return __builtin_bit_cast(unsigned, x); }
 inline int __clzll(long long x) { return x ? __builtin_clzll(x) : 64; }
 inline int __ffsll(long long x) { return __builtin_ffsll(x); }
+inline int __popcll(unsigned long long x) { return __builtin_popcountll(x); }
+inline unsigned __byte_perm(unsigned x, unsigned y, unsigned selectors) {
+  const unsigned long long bytes = (unsigned long long)y << 32 | x;
+  unsigned result = 0;
+  for (int i = 0; i < 4; i++) result |= unsigned(bytes >> 8 * (selectors >> 4 * i & 7) & 0xff) << 8 * i;
+  return result;
+}
 inline unsigned long long __umul64hi(unsigned long long x, unsigned long long y) { return (unsigned __int128)x * y >> 64; }
 
 // CUDA C also overloads each double function for floats.
@@ -68,9 +75,8 @@ TEST_DRIVER_UNARY(atanh) TEST_DRIVER_UNARY(cbrt) TEST_DRIVER_UNARY(cos) TEST_DRI
 TEST_DRIVER_UNARY(erf) TEST_DRIVER_UNARY(erfc) TEST_DRIVER_UNARY(exp) TEST_DRIVER_UNARY(exp2)
 TEST_DRIVER_UNARY(expm1) TEST_DRIVER_UNARY(tgamma) TEST_DRIVER_UNARY(log) TEST_DRIVER_UNARY(log2)
 TEST_DRIVER_UNARY(log10) TEST_DRIVER_UNARY(log1p) TEST_DRIVER_UNARY(sin) TEST_DRIVER_UNARY(sinh)
-TEST_DRIVER_UNARY(tan) TEST_DRIVER_UNARY(tanh) TEST_DRIVER_UNARY(j0) TEST_DRIVER_UNARY(j1)
-TEST_DRIVER_UNARY(y0) TEST_DRIVER_UNARY(y1)
-TEST_DRIVER_BINARY(atan2) TEST_DRIVER_BINARY(hypot) TEST_DRIVER_BINARY(pow) TEST_DRIVER_BINARY(fmod)
+TEST_DRIVER_UNARY(tan) TEST_DRIVER_UNARY(tanh)
+TEST_DRIVER_BINARY(atan2) TEST_DRIVER_BINARY(pow) TEST_DRIVER_BINARY(fmod)
 TEST_DRIVER_BINARY(copysign) TEST_DRIVER_BINARY(fmin) TEST_DRIVER_BINARY(fmax)
 TEST_DRIVER_MATH(fma, (double, double, double), (float, float, float))
 
