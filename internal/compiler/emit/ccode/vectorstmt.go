@@ -72,8 +72,11 @@ func (v *vectoriser) masked(mask string, block ir.Block) {
 
 func needsActiveLane(s ir.Stmt) bool {
 	switch s := s.(type) {
-	case *ir.Decl, *ir.Get, *ir.Set, *ir.Break, *ir.If, *ir.Labeled:
+	case *ir.Decl, *ir.Get, *ir.Break, *ir.If, *ir.Labeled:
 		return false
+	case *ir.Set:
+		// Harmless without one, but worth skipping.
+		return s.Value.Contains((*ir.Value).IsLibraryCall)
 	case *ir.Update:
 		return s.Var == nil || s.Op == ir.OpAssign
 	}
