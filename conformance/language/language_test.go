@@ -44,6 +44,8 @@ func TestValues(t *testing.T) {
 			return []any{make([][3]int, s.N), words}
 		}},
 		{Plain: standardLibrary, Twin: standardLibraryOn, Wild: true, Launches: 1},
+		{Plain: readsOnlyItsOwn, Twin: readsOnlyItsOwnOn, Launches: 1, Sizes: []int{0, 1, 9, 130}},
+		{Plain: functionsInsideThemselves, Twin: functionsInsideThemselvesOn, Launches: 1},
 		{Plain: reusedSum, Twin: reusedSumOn, Launches: 1},
 		{Plain: absorbingAssignments, Twin: absorbingAssignmentsOn, Launches: 1},
 		{Plain: roundedProducts, Twin: roundedProductsOn, Wild: true},

@@ -156,3 +156,43 @@ func roundedProducts(out, x, y, z []float64) {
 		out[i] = float64(x[i]*y[i]) - float64(x[i]*z[i])
 	}
 }
+
+//sinter:compile
+func readsOnlyItsOwn(x, k []int) {
+	for i := range par.N(len(x)) {
+		sum := 0
+		for j := range k {
+			if i == 0 {
+				sum += x[0] * k[j]
+			}
+		}
+		x[i] = sum
+	}
+}
+
+func midpoint(f func(float64) float64, width float64) (sum float64) {
+	for k := range 2 {
+		sum += f((float64(k)+0.5)*width/2) * width / 2
+	}
+	return sum
+}
+
+type number[T any] interface{ times(T) T }
+
+type scalar float64
+
+func (a scalar) times(b scalar) scalar { return a * b }
+
+type pair[T number[T]] struct{ first, second T }
+
+func (a pair[T]) times(b pair[T]) pair[T] {
+	return pair[T]{a.first.times(b.second), a.second.times(b.first)}
+}
+
+//sinter:compile
+func functionsInsideThemselves(x []float64, pairs []pair[pair[scalar]]) {
+	for i := range par.N(len(x)) {
+		x[i] = midpoint(func(u float64) float64 { return midpoint(func(v float64) float64 { return u*v + x[i] }, u) }, 4)
+		pairs[i] = pairs[i].times(pairs[i])
+	}
+}

@@ -1,8 +1,9 @@
 package compiler
 
 import (
-	"cmp"
 	"fmt"
+	"go/token"
+	"iter"
 	"slices"
 	"strings"
 
@@ -81,6 +82,7 @@ func (e *explainer) block(depth int, block ir.Block) {
 		case *ir.Loop:
 			at := e.report.Place(s.Pos())
 			switch n := launchesIn(s.Body); {
+			case n == 0 && s.Sources[0].Library != "":
 			case n == 0:
 				e.line(depth, "%s: plain loop, on the host", at)
 			case ir.Any(func(l *ir.Loop) bool { return launchesIn(l.Body) > 0 }, s.Body...):
@@ -91,7 +93,7 @@ func (e *explainer) block(depth int, block ir.Block) {
 			inner++
 		case *ir.Go:
 			if at := e.report.Place(s.Pos); s.Compiled {
-				e.line(depth, "%s: calls %s, which is compiled on its own because it recurses, defers or is very large", at, s.Callee)
+				e.line(depth, "%s: calls %s, which is compiled on its own because it is deferred, defers, recurses or is very large", at, s.Callee)
 			} else if s.Callee != "" {
 				e.line(depth, "%s: calls %s as plain Go, on one core%s", at, s.Callee, strings.TrimSuffix(": "+s.Note, ": "))
 			} else if s.Note != "" {
@@ -117,16 +119,28 @@ func (e *explainer) launch(depth int, launch *ir.Launch) {
 	details, vectorised := e.vectorisation(k)
 	summary = append(summary, vectorised, map[bool]string{true: "threaded", false: "not threaded"}[launch.Ordered == ""])
 	first := k.Loop.Sources[0]
-	e.line(depth, "%s: launch %d: %s", e.report.Place(cmp.Or(first.Call, first.Pos)), e.launches, strings.Join(summary, ", "))
-	for _, source := range k.Loop.Sources {
-		if source.Call.IsValid() {
-			e.line(depth+1, "%s: loop in %s, called from %s", e.report.Place(source.Pos), source.Func, e.report.Place(source.Call))
-		} else {
-			e.line(depth+1, "%s: loop", e.report.Place(source.Pos))
-		}
+	if first.Library != "" && len(k.Loop.Sources) == 1 {
+		summary[0] = "for " + first.Library
 	}
-	said := map[string]bool{}
-	for _, note := range slices.Concat(details, launch.Notes, e.remainingChecks(k.Loop.Body), e.onGPU(k)) {
+	e.line(depth, "%s: launch %d: %s", e.report.Place(first.Outermost()), e.launches, strings.Join(summary, ", "))
+	if !slices.ContainsFunc(k.Loop.Sources, func(s ir.Source) bool { return s.Library == "" }) {
+		// There is nothing in it that the user could change.
+		return
+	}
+	var loops []string
+	for _, source := range k.Loop.Sources {
+		loops = append(loops, e.report.Place(source.Pos)+": "+e.describe(source))
+	}
+	for len(loops) > 0 {
+		same := 1
+		for same < len(loops) && loops[same] == loops[0] {
+			same++
+		}
+		e.line(depth+1, "%s%s", loops[0], map[bool]string{true: fmt.Sprintf(" (%d times)", same)}[same > 1])
+		loops = loops[same:]
+	}
+	said := map[string]bool{"": true}
+	for _, note := range slices.Concat(details, launch.Notes, []string{e.remainingChecks(k.Loop.Body)}, e.onGPU(k)) {
 		if !said[note] {
 			said[note] = true
 			e.line(depth+1, "%s", note)
@@ -134,72 +148,69 @@ func (e *explainer) launch(depth int, launch *ir.Launch) {
 	}
 }
 
-func (e *explainer) vectorisation(k *emit.Kernel) (details []string, summary string) {
-	if k.Launch.Portable != "" {
-		return []string{"runs as generated Go: " + k.Launch.Portable}, "not vectorised"
+func (e *explainer) describe(source ir.Source) string {
+	text := "loop"
+	if source.Library != "" {
+		text += " of " + source.Library
+	} else if len(source.Calls) > 0 {
+		text += " in " + source.Func
 	}
-	vector, scalar := 0, 0
-	for loop := range ir.Find[*ir.Loop](k.Loop) {
-		if !loop.Parallel || ir.HasParallel(loop.Body...) {
-			continue
-		}
-		at := e.report.Place(loop.Pos())
-		if why := ccode.WhyScalar(k, loop); why != "" {
-			scalar++
-			details = append(details, "the loop at "+at+" is not vectorised: "+why)
-			continue
-		}
-		vector++
-		if loop != k.Loop {
-			details = append(details, fmt.Sprintf("lanes run along the inner loop at %s%s", at,
-				map[bool]string{true: fmt.Sprintf(" (%d loops fused)", len(loop.Sources))}[len(loop.Sources) > 1]))
-		}
-		details = append(details, libraryCalls(loop)...)
+	for i, call := range source.Calls {
+		text += map[bool]string{true: ", called from ", false: ", from "}[i == 0] + e.report.Place(call)
 	}
-	if vector == 0 {
-		return details, "not vectorised"
-	}
-	var widths []string
-	for at, lanes := range slices.Backward(ccode.Lanes(e.program.Builder, &emit.Sites{Fset: e.program.Fset}, k)) {
-		widths = append(widths, fmt.Sprint(lanes, " ", ccode.InstructionSets[at].Name))
-	}
-	return details, map[bool]string{true: "partly "}[scalar > 0] + "vectorised (lanes: " + strings.Join(widths, ", ") + ")"
+	return text
 }
 
-func libraryCalls(loop *ir.Loop) []string {
-	var notes []string
-	scope, seen := ir.ScopeOf(loop), map[*ir.Value]bool{}
-	for s := range ir.Walk(loop) {
-		for _, operand := range s.Operands() {
-			(*operand).Visit(seen, func(v *ir.Value) bool {
-				if v.IsLibraryCall() && scope.Varies(v) {
-					notes = append(notes, "math."+v.Name+" is computed one lane at a time")
-				}
-				return true
-			})
+// usualBlocks leaves out the side of a guard that is taken only on the way to an error.
+func usualBlocks(s ir.Stmt) []*ir.Block {
+	if branch, ok := s.(*ir.If); ok && branch.Guard {
+		return s.Blocks()[:1]
+	}
+	return s.Blocks()
+}
+
+func usualStatements(block ir.Block) iter.Seq[ir.Stmt] {
+	var visit func(ir.Block, func(ir.Stmt) bool) bool
+	visit = func(block ir.Block, yield func(ir.Stmt) bool) bool {
+		return !slices.ContainsFunc(block, func(s ir.Stmt) bool {
+			return !yield(s) || slices.ContainsFunc(usualBlocks(s), func(nested *ir.Block) bool { return !visit(*nested, yield) })
+		})
+	}
+	return func(yield func(ir.Stmt) bool) { visit(block, yield) }
+}
+
+// aboutEach fills one of two sentences with a list of places, or returns "" if there are none.
+func (e *explainer) aboutEach(positions []token.Pos, one, many string) string {
+	slices.Sort(positions)
+	var places []string
+	lastFile := ""
+	for _, pos := range positions {
+		if !pos.IsValid() {
+			continue
+		}
+		place := e.report.Place(pos)
+		if cut := strings.LastIndex(place, ":"); place[:cut] != lastFile {
+			lastFile, places = place[:cut], append(places, place)
+		} else if line := place[cut+1:]; places[len(places)-1] != place && places[len(places)-1] != line {
+			places = append(places, line)
 		}
 	}
-	return notes
+	if len(places) == 0 {
+		return ""
+	}
+	return fmt.Sprintf(map[bool]string{true: one, false: many}[len(places) == 1], strings.Join(places, ", "))
 }
 
 // remainingChecks notes the checks on a kernel's usual path.
-func (e *explainer) remainingChecks(block ir.Block) []string {
-	var notes []string
-	for _, s := range block {
-		blocks := s.Blocks()
-		switch s := s.(type) {
-		case *ir.Check:
-			notes = append(notes, "the check at "+e.report.Place(s.Pos)+" stays in the loop: it depends on the data or on a condition")
-		case *ir.If:
-			if s.Guard {
-				blocks = blocks[:1]
-			}
-		}
-		for _, nested := range blocks {
-			notes = append(notes, e.remainingChecks(*nested)...)
+func (e *explainer) remainingChecks(block ir.Block) string {
+	var places []token.Pos
+	for s := range usualStatements(block) {
+		if check, ok := s.(*ir.Check); ok {
+			places = append(places, check.Pos)
 		}
 	}
-	return notes
+	return e.aboutEach(places, "the check at %s stays in the loop: it depends on the data or on a condition",
+		"the checks at %s stay in the loop: they depend on the data or on a condition")
 }
 
 // onGPU notes what is not simply a thread for each iteration.

@@ -77,7 +77,9 @@ var longLoops = []shape{
 		return oneLoop("switch c[i] {\n" + repeat(n, "case $K: y[i] = x[i] * $K.5") + "}\n")
 	}},
 	{"continues", func(n int) string { return oneLoop(repeat(n, "if c[i] == $K { y[i] = x[i] * $K.5; continue }")) }},
-	{"branches", func(n int) string { return oneLoop("v := x[i]\n" + repeat(n, "v = v*v + $K.5\nif c[i] == $K { y[i] = v }")) }},
+	{"branches", func(n int) string {
+		return oneLoop("v := x[i]\n" + repeat(n, "v = v*v + $K.5\nif c[i] == $K { y[i] = v }"))
+	}},
 	{"returns", func(n int) string {
 		return repeat(n, "func f$K(v float64) float64 {\nif v < $K { return v }\nreturn f$NEXT(v*0.5) + 1\n}") +
 			fmt.Sprintf("func f%d(v float64) float64 { return v }\n", n) + oneLoop("y[i] = f0(x[i])\n")

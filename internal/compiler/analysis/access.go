@@ -141,7 +141,7 @@ func (n *Nest) PrivateTo(a *Access, loop *ir.Loop) bool {
 func (n *Nest) collect(block ir.Block, loops []*ir.Loop, always bool) {
 	for _, s := range block {
 		if load, ok := s.(*ir.Load); ok {
-			n.record(Access{Stmt: s, Cell: Cell{load.Addr, load.Result.Type}, Loops: loops, Always: always})
+			n.record(Access{Stmt: s, Cell: Cell{load.Addr, load.Result.Type}, Loops: loops, Always: always && !load.Early})
 		} else if place, value := ir.Writes(s); place.Addr != nil {
 			n.record(Access{Stmt: s, Cell: Cell{place.Addr, value.Type}, Write: true, Loops: loops, Always: always})
 		}

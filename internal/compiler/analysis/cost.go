@@ -1,6 +1,10 @@
 package analysis
 
-import "github.com/sinter-go/sinter/internal/compiler/ir"
+import (
+	"slices"
+
+	"github.com/sinter-go/sinter/internal/compiler/ir"
+)
 
 // guessedTrips stands in for a trip count that comes from the data.
 const guessedTrips = 16
@@ -96,4 +100,33 @@ func Work(loop *ir.Loop) (operations, accesses int) {
 		}
 	}
 	return operations, accesses
+}
+
+// Share estimates which part of the work in outer is done in the loops parts, taking every unknown trip count to be the same.
+func Share(outer *ir.Loop, parts []*ir.Loop) float64 {
+	var total, inside float64
+	var add func(block ir.Block, times float64, counts bool)
+	add = func(block ir.Block, times float64, counts bool) {
+		for _, s := range block {
+			if total += times; counts {
+				inside += times
+			}
+			switch s := s.(type) {
+			case *ir.Loop:
+				trips := float64(guessedTrips)
+				if s.Hi != nil && s.Hi.IsConst() && s.Lo.IsConst() {
+					trips = max(1, float64(s.Hi.Int()-s.Lo.Int())/float64(s.Step))
+				}
+				add(s.Body, times*trips, counts || slices.Contains(parts, s))
+			case *ir.If:
+				if add(s.Then, times, counts); !s.Guard {
+					add(s.Else, times, counts)
+				}
+			case *ir.Labeled:
+				add(s.Body, times, counts)
+			}
+		}
+	}
+	add(ir.Block{outer}, 1, false)
+	return inside / total
 }

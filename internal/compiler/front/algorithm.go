@@ -17,6 +17,16 @@ var algorithms = map[string]struct{ onHost, inKernel string }{
 	"SortPairs": {"sortPairsInParallel", "sortPairsSerially"},
 }
 
+// publicName returns the name by which the user knows a function of a library.
+func publicName(inlined string) string {
+	for name, forms := range algorithms {
+		if inlined == forms.onHost || inlined == forms.inKernel {
+			return name
+		}
+	}
+	return inlined
+}
+
 func isInPar(fn *types.Func) bool {
 	return fn != nil && fn.Pkg() != nil && fn.Pkg().Path() == ir.ParPath
 }

@@ -9,6 +9,9 @@ import (
 // hostCall spells a call that is not inlined, after the keyword "defer" or "go" if there is one.
 func (l *lowerer) hostCall(e *ast.CallExpr, keyword string, target ref, args []ref) *hostCode {
 	name, c := types.ExprString(e.Fun), target.callee
+	if _, literal := ast.Unparen(e.Fun).(*ast.FuncLit); literal {
+		name = "a function literal"
+	}
 	switch {
 	case l.parDepth == 0:
 	case c == nil || c.isDynamic():

@@ -15,21 +15,23 @@ const (
 	// hostInlineBudget is the size of host function beyond which callees are compiled on their own.
 	hostInlineBudget = 20_000
 	// kernelInlineBudget is the size beyond which a par loop is left to plain Go.
-	kernelInlineBudget = 100_000
+	kernelInlineBudget = 40_000
 	// smallHelperStatements is the length of the helpers without par loops that host code inlines,
 	// so that they do not keep the loops around them from fusing.
 	smallHelperStatements = 30
 )
+
+// callsRecover reports whether body does so itself. That works only in a function of its own.
+func callsRecover(body *ast.BlockStmt) bool {
+	return containsMatch(body, func(call *ast.CallExpr) bool { return types.ExprString(call.Fun) == "recover" })
+}
 
 func (l *lowerer) tryInline(e *ast.CallExpr, c *callee, args []ref) (results []ref, ok bool) {
 	body := l.bodyOf(c)
 	if body == nil {
 		return nil, false
 	}
-	recursive := false
-	for f := l.frame; f != nil; f = f.caller {
-		recursive = recursive || f.body == body
-	}
+	recursive := l.isRecursive(c, args)
 	switch {
 	case l.parDepth > 0 && recursive:
 		l.refuse(e.Pos(), "recursion inside a par loop does not compile yet", "write it as a loop, with a stack in a local array if it needs one")
@@ -40,7 +42,7 @@ func (l *lowerer) tryInline(e *ast.CallExpr, c *callee, args []ref) (results []r
 	case l.fn.pkg.PkgPath == ir.ParPath && !l.trying:
 		// The parts of an algorithm have no names outside their package, and their errors belong to the user's line.
 		return l.inline(e, c, args), true
-	case recursive || contains[*ast.DeferStmt](body):
+	case recursive || contains[*ast.DeferStmt](body) || callsRecover(body):
 		return nil, false
 	case l.isCompiled(c, args...):
 		if l.emitted > hostInlineBudget {
@@ -64,6 +66,27 @@ func (l *lowerer) tryInline(e *ast.CallExpr, c *callee, args []ref) (results []r
 	})
 	*l.block, l.notInlined[body] = append(*l.block, inlined...), !ok
 	return results, ok
+}
+
+// isRecursive reports whether the call is inside one of the same function with the same types and known arguments.
+// Where those differ, as when a quadrature integrates a quadrature, inlining comes to an end.
+func (l *lowerer) isRecursive(c *callee, args []ref) bool {
+	body, key := l.bodyOf(c), ""
+	for f := l.frame; f != nil; f = f.caller {
+		if f.body != body {
+			continue
+		}
+		if key == "" {
+			key = l.specialisation(c, args)
+		}
+		if f.key == "" {
+			f.key = l.specialisation(f.callee, f.args)
+		}
+		if len(key) > maxSpecialisation || key == f.key {
+			return true
+		}
+	}
+	return false
 }
 
 // isForeign reports whether r is known at compile time, but might not be spelled if it had to be stored.
@@ -106,6 +129,7 @@ func (l *lowerer) inline(e *ast.CallExpr, c *callee, args []ref) []ref {
 }
 
 func (l *lowerer) bindParameters(c *callee, sig *types.Signature, args []ref) {
+	l.callee, l.args = c, args
 	if c.receiver != nil {
 		l.bind(sig.Recv(), *c.receiver)
 	}

@@ -13,7 +13,11 @@ import (
 func (l *lowerer) loop(pos token.Pos, shape ir.Loop, lower func(index *ir.Value)) {
 	source := ir.Source{Pos: l.userPos(pos), Func: l.fn.decl.Name.Name, FuncStart: l.fn.decl.Pos(), FuncEnd: l.fn.decl.End()}
 	for f := l.frame; f.caller != nil; f = f.caller {
-		source.Call = f.call
+		if f.isLibrary() && source.Calls == nil {
+			source.Library = f.fn.pkg.Name + "." + publicName(f.fn.decl.Name.Name)
+		} else {
+			source.Calls = append(source.Calls, f.call)
+		}
 	}
 	shape.Index, shape.Sources = l.Result(ir.Int), []ir.Source{source}
 	shape.Body = l.nested(func() { lower(shape.Index) })

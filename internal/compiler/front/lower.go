@@ -67,7 +67,11 @@ type frame struct {
 	// enclosing is the frame in which a function literal was written.
 	caller, enclosing *frame
 	call              token.Pos
-	vars              map[types.Object]ref
+	// key is the specialisation of callee and args, once it has been needed.
+	callee *callee
+	args   []ref
+	key    string
+	vars   map[types.Object]ref
 	// evaluated holds the results of calls that were made ahead of the expression around them.
 	evaluated map[ast.Expr][]ref
 	targets   []target
@@ -182,9 +186,13 @@ func (l *lowerer) check(pos token.Pos, cond *ir.Value, format string, values ...
 	}
 }
 
+func (f *frame) isLibrary() bool {
+	return f.fn.pkg.Module == nil || f.fn.pkg.PkgPath == ir.ParPath || f.fn.pkg.PkgPath == ir.ModulePath
+}
+
 // userPos moves a position inside a library, Sinter's included, out to the user's call.
 func (l *lowerer) userPos(pos token.Pos) token.Pos {
-	for f := l.frame; f.caller != nil && (f.fn.pkg.Module == nil || f.fn.pkg.PkgPath == ir.ParPath || f.fn.pkg.PkgPath == ir.ModulePath); f = f.caller {
+	for f := l.frame; f.caller != nil && f.isLibrary(); f = f.caller {
 		pos = f.call
 	}
 	return pos

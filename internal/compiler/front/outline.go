@@ -56,6 +56,17 @@ func (l *lowerer) outline(pos token.Pos, c *callee, args []ref) (name string, pa
 	return known.name + l.instance.arguments(), passed
 }
 
+// specialisation describes what is known of a call at compile time.
+func (l *lowerer) specialisation(c *callee, args []ref) string {
+	var key strings.Builder
+	for _, operand := range append([]ref{{callee: c}}, args...) {
+		if operand.isKnown() {
+			l.rebound(operand, &key, func(part ref) ref { return part })
+		}
+	}
+	return key.String()
+}
+
 func isVariableRef(r ref) bool { return r.addr != nil && !r.frozen }
 
 // rebound returns r with each of its run-time parts replaced, and writes all that is known of it to key.
@@ -70,7 +81,8 @@ func (l *lowerer) rebound(r ref, key *strings.Builder, replace func(ref) ref) re
 		fmt.Fprint(key, isVariableRef(r), l.typeKey(r.typ))
 		return replace(r)
 	case r.callee.yield != nil:
-		l.refuseBodyAsValue(r.callee.expr.Pos())
+		fmt.Fprint(key, r.callee.pos())
+		return replace(r)
 	}
 	c := *r.callee
 	fmt.Fprint(key, c.key(l), c.promoted, c.unbound)

@@ -162,6 +162,12 @@ func (c *hostCode) local(id *ast.Ident, obj types.Object, inClosure bool) {
 		switch {
 		case !ok:
 			panic(alreadyRefused{})
+		case r.callee != nil && r.callee.literal != nil:
+			// Spelling a closure at each mention would double the text at each level of them.
+			if c.closures[r.callee].typ == nil {
+				c.closures[r.callee] = l.materialised(id.Pos(), r)
+			}
+			c.value(c.closures[r.callee])
 		case r.text == "" && r.addr != nil && (inClosure || l.fn.changing[id]):
 			c.memory(r)
 		case r.text == "" && l.fn.changing[id]:

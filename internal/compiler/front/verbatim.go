@@ -22,6 +22,8 @@ type hostCode struct {
 	callsLibrary bool
 	// prints is set for a call that only formats its arguments.
 	prints bool
+	// closures holds the variables that were made for those which its text mentions.
+	closures map[*callee]ref
 }
 
 var kernelAdvice = map[string]string{
@@ -43,7 +45,7 @@ func (l *lowerer) hostCode(pos token.Pos, what string) *hostCode {
 		}
 		l.refuse(pos, what+" cannot be used inside a par loop", advice)
 	}
-	return &hostCode{l: l, stmt: &ir.Go{Pos: l.userPos(pos)}}
+	return &hostCode{l: l, closures: map[*callee]ref{}, stmt: &ir.Go{Pos: l.userPos(pos)}}
 }
 
 // verbatim evaluates e as Go source.

@@ -63,7 +63,9 @@ type Stmt interface {
 type Load struct {
 	leaf
 	Result, Addr, When *Value
-	Pos                token.Pos
+	// Early is set if it was moved ahead of a condition or a loop, so that the source may not make it at all.
+	Early bool
+	Pos   token.Pos
 }
 
 // Store writes the scalar at Addr.
@@ -194,12 +196,24 @@ type Loop struct {
 	Sources []Source
 }
 
-// A Source is a loop in the user's program, and the outermost call through which it was inlined.
+// A Source is a loop in the user's program.
 type Source struct {
-	Pos, Call token.Pos
+	Pos token.Pos
+	// Calls are the user's calls through which it was inlined, innermost first.
+	Calls []token.Pos
+	// Library names the function that the user calls at Pos, if the loop is that function's.
+	Library string
 	// Func names the function that it is written in, which spans FuncStart to FuncEnd.
 	Func               string
 	FuncStart, FuncEnd token.Pos
+}
+
+// Outermost returns the place in the host function that leads to the loop.
+func (s Source) Outermost() token.Pos {
+	if len(s.Calls) == 0 {
+		return s.Pos
+	}
+	return s.Calls[len(s.Calls)-1]
 }
 
 // Go is host code in source form. It may read and write any memory, and run its blocks any number of times.

@@ -127,8 +127,16 @@ func (f *fuser) grow(g *group, rest, prelude ir.Block) (ir.Block, []string) {
 			}
 		}
 		previous := g.fused.Sources[len(g.fused.Sources)-1]
-		return rest, []string{"not fused with the loop at " + f.report.Place(previous.Pos) + ": " + obstacle}
+		return rest, []string{"not fused with the loop at " + f.placeOf(previous) + ": " + obstacle}
 	}
+}
+
+// placeOf tells a helper's loop from its other copies.
+func (f *fuser) placeOf(source ir.Source) string {
+	if len(source.Calls) == 0 {
+		return f.report.Place(source.Pos)
+	}
+	return f.report.Place(source.Pos) + " (called from " + f.report.Place(source.Calls[0]) + ")"
 }
 
 func (f *fuser) groupOf(loop *ir.Loop) group {

@@ -14,16 +14,25 @@ import (
 func inferParallelLoops(u *unit) {
 	for _, launch := range u.launches() {
 		nest := analysis.NestOf(u.Builder, launch.Loop())
+		var independent []*ir.Loop
 		for loop := range ir.Find[*ir.Loop](launch.Loop().Body...) {
 			if !loop.Parallel && u.isIndependent(nest, loop) && u.writesConsecutively(loop) {
-				if loop.Inclusive {
-					loop.Hi, loop.Inclusive = u.Add(loop.Hi, u.Int(1)), false
-				}
-				loop.Parallel = true
+				independent = append(independent, loop)
+			}
+		}
+		if len(independent) == 0 || analysis.Share(launch.Loop(), independent) < leastInferredShare {
+			continue
+		}
+		for _, loop := range independent {
+			if loop.Parallel = true; loop.Inclusive {
+				loop.Hi, loop.Inclusive = u.Add(loop.Hi, u.Int(1)), false
 			}
 		}
 	}
 }
+
+// leastInferredShare keeps a loop that only fills an array from taking the lanes, or making a team, while the real work runs alone.
+const leastInferredShare = 0.05
 
 func (u *unit) isIndependent(nest *analysis.Nest, loop *ir.Loop) bool {
 	if loop.Hi == nil || loop.Step != 1 || ir.Has[*ir.Loop](loop.Body...) || len(ir.Exits(loop)) > 0 || analysis.Unvectorisable(loop) != "" {

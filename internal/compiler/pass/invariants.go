@@ -64,5 +64,6 @@ func (u *unit) speculate(s ir.Stmt) bool {
 	if when != nil && !when.IsTrue() {
 		load.When = when
 	}
+	load.Early = load.Early || when != nil
 	return when != nil
 }

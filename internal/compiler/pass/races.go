@@ -25,9 +25,7 @@ func refuseRaces(u *unit) {
 
 func (u *unit) refuse(at ir.Stmt, loop *ir.Loop, cause, advice string) {
 	r := diag.Refusal{Pos: cmp.Or(positionOf(at), loop.Pos()), Cause: cause + ", so the par loop depends on its order", Advice: advice}
-	if call := loop.Sources[0].Call; call.IsValid() {
-		r.Calls = append(r.Calls, call)
-	}
+	r.Calls = loop.Sources[0].Calls
 	u.report.Refuse(r)
 }
 

@@ -32,6 +32,8 @@ type Launch struct {
 	// Pending goes with the first scalars. One that is not nil stands in for its scalar.
 	Pending []*Pending
 	Views   []View
+	// Lens are the lengths of the views' whole arrays. They are filled in only if some view has hops.
+	Lens []int
 	// Bytes is the size of the views' footprints, once they have been tested for overlap.
 	Bytes uint64
 	Sizes Sizes

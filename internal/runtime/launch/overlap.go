@@ -25,6 +25,8 @@ type span struct {
 type arrangements struct {
 	recent [4]arrangement
 	next   int
+	// narrowUntil is the era after the last one in which the whole arrays were found to overlap.
+	narrowUntil uint64
 }
 
 // An arrangement is the spans of some views. They still are while the test's era is the same.
@@ -41,7 +43,11 @@ type viewAddress struct {
 	lo, hi int
 }
 
-func (a viewAddress) is(v View) bool { return a == viewAddress{uintptr(v.Base), v.Lo, v.Hi} }
+func (a viewAddress) hasBaseOf(v View) bool { return a.base == uintptr(v.Base) }
+
+func (a viewAddress) covers(v View) bool {
+	return a.hasBaseOf(v) && (v.Hi <= v.Lo || a.lo <= v.Lo && v.Hi <= a.hi)
+}
 
 // Rearranged says that slices or pointers in memory may have changed, so that rows must be followed again.
 func (o *OverlapTest) Rearranged() { o.era++ }
@@ -55,9 +61,13 @@ func (o *OverlapTest) Overlaps(l *Launch) bool {
 	for i := range l.Kernel.Views {
 		nested = nested || len(l.Kernel.Views[i].Hops) > 0
 	}
-	if nested && o.stillClear(l) {
+	if nested && (o.stillClear(l) || o.wholeIsClear(l) && o.stillClear(l)) {
 		return false
 	}
+	return o.compare(l, nested)
+}
+
+func (o *OverlapTest) compare(l *Launch, nested bool) bool {
 	o.spans = o.spans[:0]
 	for i, v := range l.Views {
 		if shape := &l.Kernel.Views[i]; len(shape.Hops) > 0 {
@@ -132,12 +142,34 @@ func (o *OverlapTest) scatteredOverlap(l *Launch) bool {
 func (o *OverlapTest) stillClear(l *Launch) bool {
 	known := o.arrangementsOf(l.Kernel)
 	for i := range known.recent {
-		if a := &known.recent[i]; a.era == o.era && slices.EqualFunc(a.views, l.Views, viewAddress.is) {
-			l.Bytes = a.bytes
+		if a := &known.recent[i]; a.era == o.era && slices.EqualFunc(a.views, l.Views, viewAddress.covers) {
+			tested, used := 1.0, 1.0
+			for i, v := range l.Views {
+				tested, used = tested+float64(max(a.views[i].hi-a.views[i].lo, 0)), used+float64(max(v.Hi-v.Lo, 0))
+			}
+			l.Bytes = uint64(float64(a.bytes) * used / tested)
 			return true
 		}
 	}
 	return false
+}
+
+// wholeIsClear tests the whole of each array, once a kernel comes back to other parts of the same ones, as a wavefront does.
+func (o *OverlapTest) wholeIsClear(l *Launch) bool {
+	known := o.arrangementsOf(l.Kernel)
+	if o.era < known.narrowUntil || len(l.Lens) != len(l.Views) || !slices.ContainsFunc(known.recent[:], func(a arrangement) bool {
+		return a.era == o.era && slices.EqualFunc(a.views, l.Views, viewAddress.hasBaseOf)
+	}) {
+		return false
+	}
+	whole := Launch{Kernel: l.Kernel, Views: slices.Clone(l.Views)}
+	for i, n := range l.Lens {
+		whole.Views[i].Lo, whole.Views[i].Hi = 0, n
+	}
+	if o.compare(&whole, true) {
+		known.narrowUntil = o.era + 1
+	}
+	return o.era >= known.narrowUntil
 }
 
 func (o *OverlapTest) arrangementsOf(k *Kernel) *arrangements {

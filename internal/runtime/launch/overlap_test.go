@@ -247,3 +247,25 @@ func TestRowsAreFollowedAgainOnlyAfterRearranging(t *testing.T) {
 		t.Error("a repeated row went unnoticed")
 	}
 }
+
+func TestMovingFootprintsAreTestedAsAWhole(t *testing.T) {
+	const n = 100
+	for _, repeated := range []bool{false, true} {
+		rows := scatteredRows(n)
+		if repeated {
+			rows[61] = rows[60]
+		}
+		var test OverlapTest
+		kernel := &Kernel{Views: []ViewShape{{ElemSize: headerSize, Hops: []Hop{rowHop}, Written: true}}}
+		for lo := range n - 5 {
+			l := &Launch{Kernel: kernel, Views: []View{nested(rows, lo, lo+5).view}, Lens: []int{n}}
+			if want := repeated && lo <= 60 && 61 < lo+5; test.Overlaps(l) != want {
+				t.Fatalf("rows from %d: overlap %t, want %t", lo, !want, want)
+			}
+			if lo == 1 && !repeated {
+				// Only a test that followed the rows again could see this.
+				rows[91] = rows[90]
+			}
+		}
+	}
+}

@@ -115,6 +115,8 @@ func (p *gpuPrinter) serialLoop(s *ir.Loop, body func(ir.Block), tick func()) {
 	}
 	if !polls && s.Step == 1 {
 		p.Line("ticks += %s;", p.trips(p.value(s.Lo), hi))
+		// A thread that starts after a cancellation must not begin a long walk.
+		tick()
 	}
 	index := p.variable("i64", p.value(s.Lo))
 	p.Braces(loopHead(s, index, hi), func() {

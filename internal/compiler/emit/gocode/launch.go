@@ -2,6 +2,7 @@ package gocode
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/sinter-go/sinter/internal/compiler/emit"
 	"github.com/sinter-go/sinter/internal/compiler/emit/ccode"
@@ -75,6 +76,13 @@ func (p *printer) prepare(k *emit.Kernel) string {
 	for i, v := range k.Views {
 		p.Line("%s.Views[%d] = %s{Base: %s, Lo: %s, Hi: %s}", data, i, p.rt("View"), p.value(v.Base), p.value(v.Lo), p.value(v.Hi))
 	}
+	if slices.ContainsFunc(k.Views, func(v ir.View) bool { return len(v.Hops) > 0 }) {
+		var lens []string
+		for _, v := range k.Views {
+			lens = append(lens, p.size(v.Len))
+		}
+		p.refill(data+".Lens", lens)
+	}
 	if gpu != nil {
 		p.Braces("if _call.OnGPU()", func() { p.sizes(data+".Sizes", k, gpu) })
 	}
@@ -107,7 +115,7 @@ func (p *printer) refill(slice string, elements []string) {
 	p.Line("%s = %s", slice, value)
 }
 
-// size spells an int that only a GPU uses, so that it also compiles where an int has 32 bits.
+// size spells the size of something, so that it also compiles where an int has 32 bits.
 func (p *printer) size(v *ir.Value) string {
 	if v.IsConst() && v.Int() != int64(int32(v.Int())) {
 		return call("int", call(p.rt("Dynamic")+"[int64]", fmt.Sprint(v.Int())))

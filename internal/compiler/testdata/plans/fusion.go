@@ -20,7 +20,7 @@ func axpy(y []float64, a float64, x []float64) {
 }
 
 //sinter:compile
-func mapThenReduce(x, y []float64) float64 { // want: 1 | 2 loops fused, vectorised | threaded | !stays in the loop
+func mapThenReduce(x, y []float64) float64 { // want: 1 | 2 loops fused, vectorised | threaded | !in the loop:
 	axpy(y, 2, x)
 	return dot(y, y)
 }

@@ -7,7 +7,7 @@ import (
 )
 
 //sinter:compile
-func nested(a, b [][][]float64, n, m, p int) { // want: 1 | 3-d | lanes run along the inner loop at lanes.go:13 (2 loops fused) | !stays in the loop
+func nested(a, b [][][]float64, n, m, p int) { // want: 1 | 3-d | lanes run along the inner loop at lanes.go:13 (2 loops fused) | !in the loop:
 	for i := range par.N(n) {
 		for j := range par.N(m) {
 			for k := range par.N(p) {
@@ -97,7 +97,7 @@ func gatherRows(y, x []float64, at []int32, width int) {
 }
 
 //sinter:compile
-func steadyIndices(y, x []float64, at []int32, width int) (s float64) { // want: 2 | are checked once | !stays in the loop
+func steadyIndices(y, x []float64, at []int32, width int) (s float64) { // want: 2 | are checked once | !in the loop:
 	for range 100 {
 		gatherRows(y, x, at, width)
 		s += dot(y, y)
@@ -113,4 +113,30 @@ func changingIndices(y, x []float64, at []int32, width int) (s float64) { // wan
 		at[0]++
 	}
 	return s
+}
+
+//sinter:compile
+func fillThenRecur(out, x []float64, m int) { // want: 1 | not vectorised | !a team
+	for i := range par.N(len(out)) {
+		column := make([]float64, m)
+		for k := range column {
+			column[k] = 1
+		}
+		for _, v := range x {
+			for k := 1; k < m; k++ {
+				column[k] += v * column[k-1]
+			}
+		}
+		out[i] = column[m-1]
+	}
+}
+
+//sinter:compile
+func escapeTimes(out []int, points [][2]float64) { // want: 1 | are made one lane at a time | at different times
+	for i := range par.N(len(out)) {
+		x := points[i][0]
+		for ; x < 2 && out[i] < 100; out[i]++ {
+			x = x*x + points[i][1]
+		}
+	}
 }
