@@ -29,7 +29,7 @@ func runEndlessInside(ctx context.Context, dev *sinter.Device, n int) error {
 
 var longCalls = []longCall{
 	{"flat", func(ctx context.Context, dev *sinter.Device, n int) error {
-		return errorOf(FlatLoopOn(ctx, dev, min(n, forever>>23)))
+		return errorOf(FlatLoopOn(ctx, dev, n))
 	}},
 	{"endless-inside", runEndlessInside},
 	{"long-inside", func(ctx context.Context, dev *sinter.Device, n int) error {
@@ -48,7 +48,7 @@ var longCalls = []longCall{
 		return errorOf(HostArithmeticOn(ctx, dev, n))
 	}},
 	{"nested", func(ctx context.Context, dev *sinter.Device, n int) error {
-		return errorOf(NestedLoopsOn(ctx, dev, 5, min(n, forever>>25)))
+		return errorOf(NestedLoopsOn(ctx, dev, 5, n))
 	}},
 	{"teams", func(ctx context.Context, dev *sinter.Device, n int) error {
 		return TeamLoopsOn(ctx, dev, make([]uint64, 5), max(n, 64))

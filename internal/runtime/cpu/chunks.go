@@ -16,6 +16,9 @@ const (
 	batchGrains = 16
 	// irregularChunks is the fewest chunks when the work in each is unknown.
 	irregularChunks = 16
+	// Cancellation is noticed between chunks, and their number is limited. A launch with more grains than
+	// vastGrains is therefore run in halves, while it has enough points to keep every thread busy.
+	vastGrains, vastPoints = 1 << 23, 1 << 16
 	// laneGroup is a multiple of every vector's lanes, and a cache line of 4-byte elements.
 	laneGroup = 16
 )

@@ -71,6 +71,9 @@ func (r *Runner) Rearranged() { r.overlap.Rearranged() }
 // Run runs the launch to its end and fills in its results, unless it returns a fault.
 func (r *Runner) Run() *launch.Fault {
 	l := &r.Launch
+	if l.Work() > vastGrains*defaultGrain && l.Points() > vastPoints {
+		return r.runHalves()
+	}
 	r.faultChunk = math.MaxInt32
 	r.tiling.cut(l, r.engine.grain)
 	if r.threads == 0 && r.tiling.count > 1 {
@@ -100,6 +103,22 @@ func (r *Runner) Run() *launch.Fault {
 		l.Kernel.Combine(l.Scalars[:words], r.partials[:words])
 	}
 	return nil
+}
+
+// runHalves runs one half of the box and then the other, which takes the first's results as its start.
+func (r *Runner) runHalves() *launch.Fault {
+	box, axis := &r.Launch.Box, 0
+	for box.Extent(axis) == 1 {
+		axis++
+	}
+	lo, middle, hi := box.Lo[axis], box.Lo[axis]+int(box.Extent(axis)/2), box.Hi[axis]
+	defer func() { box.Lo[axis], box.Hi[axis] = lo, hi }()
+	box.Hi[axis] = middle
+	if fault := r.Run(); fault != nil {
+		return fault
+	}
+	box.Lo[axis], box.Hi[axis] = middle, hi
+	return r.Run()
 }
 
 // RunChunks implements pool.Job.

@@ -52,3 +52,33 @@ func TestReductionHasTheSameBitsOnAnyNumberOfThreads(t *testing.T) {
 		}
 	}
 }
+
+func TestAVastLaunchHasShortChunksAndKeepsTheirOrder(t *testing.T) {
+	t.Cleanup(workers.Stop)
+	const points, cost = 1 << 30, 1 << 10
+	// The results are where some chunks end, and their length together.
+	kernel := launch.Kernel{
+		Rank: 1, Results: 2,
+		Combine: func(into, from []uint64) {
+			if from[0]-from[1] != into[0] {
+				t.Errorf("a chunk from %d follows one up to %d", from[0]-from[1], into[0])
+			}
+			into[0], into[1] = from[0], into[1]+from[1]
+		},
+		Go: func(task *launch.Task) {
+			length := task.Box.Extent(0)
+			if float64(length)*cost > 1000*defaultGrain {
+				t.Errorf("a chunk has %d points", length)
+			}
+			task.SetResult(0, uint64(task.Box.Hi[0]))
+			task.SetResult(1, uint64(length))
+		},
+	}
+	r := new(Runner)
+	r.Attach(&Engine{grain: defaultGrain}, &launch.Module{}, new(uint32))
+	r.Launch = launch.Launch{Kernel: &kernel, Cost: cost, Scalars: []uint64{0, 0}}
+	r.Launch.Box.Hi[0] = points
+	if fault := r.Run(); fault != nil || r.Launch.Scalars[1] != points {
+		t.Errorf("%d points ran, with the fault %v", r.Launch.Scalars[1], fault)
+	}
+}
