@@ -38,6 +38,9 @@ var longCalls = []longCall{
 	{"few-long", func(ctx context.Context, dev *sinter.Device, n int) error {
 		return CountedInsideOn(ctx, dev, make([]uint64, 3), n)
 	}},
+	{"all-pairs", func(ctx context.Context, dev *sinter.Device, n int) error {
+		return AllPairsOn(ctx, dev, make([]uint64, min(n, 1<<18)), make([]uint64, min(n, 1<<20)))
+	}},
 	{"tiny-launches", func(ctx context.Context, dev *sinter.Device, n int) error {
 		return advanceOn(ctx, dev, make([]int, 8), n)
 	}},

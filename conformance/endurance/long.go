@@ -41,6 +41,19 @@ func EndlessInside(x []uint64) {
 	}
 }
 
+// AllPairs has inner loops that each end with an array, and are long only together.
+//
+//sinter:compile
+func AllPairs(x, table []uint64) {
+	for i := range par.N(len(x)) {
+		h := x[i]
+		for _, v := range table {
+			h = mix(h + v)
+		}
+		x[i] = h
+	}
+}
+
 //sinter:compile
 func HostArithmetic(n int) (h uint64) {
 	for range n {
