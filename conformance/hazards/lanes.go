@@ -60,3 +60,16 @@ func neverRuns(out, empty []int, never *point, zero, steps, n, inner int) {
 		}
 	}
 }
+
+// decidedByTheStart has faults that only the variables' values before the loop keep from happening.
+//
+//sinter:compile
+func decidedByTheStart(k, table []int, found bool) (best, quotient int, _ bool) {
+	for i := range par.N(len(k)) {
+		if k[i] > best {
+			best, quotient = k[i], 1000/k[i]+table[k[i]-1]
+		}
+		found = found || table[-k[i]-100] > 0
+	}
+	return best, quotient, found
+}

@@ -20,5 +20,8 @@ func TestIdleLanes(t *testing.T) {
 		guards.With("all idle", func(s *oracle.Source) []any {
 			return []any{make([][5]int, s.N), make([]int, s.N), []int(nil), []int(nil), 0, (*point)(nil)}
 		}),
+		oracle.Case{Plain: decidedByTheStart, Twin: decidedByTheStartOn, Args: func(s *oracle.Source) []any {
+			return []any{ints(s), intsOf(s, 20), true}
+		}},
 		loops("no steps", 0, 1, 1), loops("no iterations", 2, 0, 1), loops("no inner iterations", 2, 1, 0), failing(loops("all run", 2, 1, 1)))
 }
