@@ -127,3 +127,23 @@ func teamReductionsInARow(out [][4]int, a [][]int32) {
 		}
 	}
 }
+
+// unusualUpdates has updates that commute, in forms that are no known reduction.
+//
+//sinter:compile
+func unusualUpdates(sums *[4]int, odd *[4]bool, k []int) {
+	for i := range par.N(len(k)) {
+		bin := k[i] & 3
+		sums[bin] = (sums[bin] + i) % 1009
+		odd[bin] = !odd[bin]
+	}
+}
+
+//sinter:compile
+func lastThroughPointer(t *tally, k []int) {
+	for i := range par.N(len(k)) {
+		if k[i] > 0 {
+			t.most = i
+		}
+	}
+}

@@ -18,6 +18,10 @@ func TestLonghandReductions(t *testing.T) {
 		}}
 	}
 	check(t, oracle.Case{Plain: longhandScalars, Twin: longhandScalarsOn, Launches: 1},
+		oracle.Case{Plain: unusualUpdates, Twin: unusualUpdatesOn, OnHost: true, Args: func(s *oracle.Source) []any {
+			return []any{new([4]int), new([4]bool), ints(s)}
+		}},
+		oracle.Case{Plain: lastThroughPointer, Twin: lastThroughPointerOn},
 		elements("three elements", 3, 1), elements("two elements", 3, 0), elements("one element", 1, 0))
 }
 
