@@ -148,3 +148,25 @@ func TestErrorsAreTyped(t *testing.T) {
 		}
 	}
 }
+
+func TestSubSlicesOfOneArgument(t *testing.T) {
+	oracle.Check(t, []oracle.Case{
+		{Plain: pivotRows, Twin: pivotRowsOn, Sizes: []int{0, 1, 2, 9, 33}, Args: func(s *oracle.Source) []any {
+			s.M = s.N
+			rows := oracle.Make[[][]int](s)
+			return []any{slices.Concat(rows...), s.N, rows}
+		}},
+		{Plain: interleavedHalves, Twin: interleavedHalvesOn},
+		{Plain: bothEnds, Twin: bothEndsOn, Overlaps: true, Args: func(s *oracle.Source) []any { return []any{make([]float64, s.N+1), floats(s)} }},
+	}...)
+}
+
+func TestReductionsAndRecovery(t *testing.T) {
+	oracle.Check(t, []oracle.Case{
+		{Plain: guardedReductions, Twin: guardedReductionsOn, Args: func(s *oracle.Source) []any {
+			return []any{oracle.Make[[]int](s), []int{19: 1, 7: 1}, []uint{255, 255}, oracle.Make[[][]toggle](s)}
+		}},
+		{Plain: recoversBetweenLoops, Twin: recoversBetweenLoopsOn},
+		{Plain: recoverOutOfReach, Twin: recoverOutOfReachOn},
+	}...)
+}

@@ -22,9 +22,9 @@ var unknownOrigin = []Path{{}}
 
 // IsBase reports whether p can be the base of a view: a slice or variable that the nest is given.
 // Sub-slices are bases of their own, so that a helper called with overlapping parts of one array
-// has them compared at run time. The exception is the interior of an array made right here.
+// has them compared at run time. The exceptions are the interior of an array made right here, and a Whole loop.
 func (n *Nest) IsBase(p *ir.Value) bool {
-	if p.Op == ir.OpSlice && p.Args[0].Op == ir.OpFresh && p.Args[1].IsConst() {
+	if p.Op == ir.OpSlice && (n.Loop.Whole || p.Args[0].Op == ir.OpFresh && p.Args[1].IsConst()) {
 		return false
 	}
 	return !n.Varies(p) && p.Op != ir.OpIndex && (p.Op != ir.OpField || n.IsBase(p.Args[0]))

@@ -78,6 +78,7 @@ func (l *lowerer) slice(e *ast.SliceExpr) ref {
 		within(lo, hi, "[%d:%d]")
 	}
 	base := l.Slice(l.layout(a.elem), a.base, lo, a.cap)
+	l.sliced = l.sliced || l.parDepth == 0 && !lo.Is(0)
 	if is[*types.Slice](t) {
 		return scalars(t, base, l.Sub(hi, lo), l.Sub(limit, lo))
 	}

@@ -21,11 +21,6 @@ const (
 	smallHelperStatements = 30
 )
 
-// callsRecover reports whether body does so itself. That works only in a function of its own.
-func callsRecover(body *ast.BlockStmt) bool {
-	return containsMatch(body, func(call *ast.CallExpr) bool { return types.ExprString(call.Fun) == "recover" })
-}
-
 func (l *lowerer) tryInline(e *ast.CallExpr, c *callee, args []ref) (results []ref, ok bool) {
 	body := l.bodyOf(c)
 	if body == nil {
@@ -114,7 +109,11 @@ func (l *lowerer) inline(e *ast.CallExpr, c *callee, args []ref) []ref {
 	f, sig := l.newFrame(c, e.Lparen)
 	args = l.arguments(e, f.concrete(sig).(*types.Signature), args)
 	l.frame = f
-	defer func() { l.frame = f.caller }()
+	defer func() {
+		// A function with par loops that returns no pointer is taken to keep its sub-slices to itself.
+		l.frame = f.caller
+		l.sliced = l.sliced || f.sliced && (slices.ContainsFunc(tupleTypes(f.concrete(sig.Results())), func(t types.Type) bool { return !isFlat(t) }) || !l.leadsToPar(c))
+	}()
 	l.bindParameters(c, sig, args)
 	if last := onlyReturn(f.body); last != nil && sig.Results().Len() > 0 && sig.Results().At(0).Name() == "" {
 		// Results that skip the variables stay known at compile time, as a returned closure must.

@@ -12,7 +12,9 @@ import (
 // loop emits shape with the body that lower makes for its index.
 func (l *lowerer) loop(pos token.Pos, shape ir.Loop, lower func(index *ir.Value)) {
 	source := ir.Source{Pos: l.userPos(pos), Func: l.fn.decl.Name.Name, FuncStart: l.fn.decl.Pos(), FuncEnd: l.fn.decl.End()}
+	source.OwnsSlices = true
 	for f := l.frame; f.caller != nil; f = f.caller {
+		source.OwnsSlices = source.OwnsSlices && !f.caller.sliced
 		if f.isLibrary() && source.Calls == nil {
 			source.Library = f.fn.pkg.Name + "." + publicName(f.fn.decl.Name.Name)
 		} else {

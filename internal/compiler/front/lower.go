@@ -50,6 +50,8 @@ type position struct {
 	*frame
 	// prologue runs first in the host function.
 	block, prologue *ir.Block
+	// recovers is set if the host function, or one that calls it, defers a call of recover.
+	recovers bool
 	// avoidable holds the kinds of obstacle for which there is a plainer way.
 	avoidable obstacleKind
 	// parDepth counts the par loops around the current statement.
@@ -77,6 +79,8 @@ type frame struct {
 	targets   []target
 	results   []ref
 	exit      target
+	// sliced is set once it holds a sub-slice that starts inside an array.
+	sliced bool
 	// rangeBody is the innermost body of a loop over an inlined iterator, if the statement is in one.
 	rangeBody *rangeBody
 }

@@ -30,7 +30,7 @@ type outlined struct {
 func (l *lowerer) outline(pos token.Pos, c *callee, args []ref) (name string, passed []ref) {
 	operands := append([]ref{{callee: c}}, args...)
 	var key strings.Builder
-	fmt.Fprintf(&key, "%t %p", l.contract, l.instance)
+	fmt.Fprintf(&key, "%t %t %p", l.contract, l.recovers, l.instance)
 	for _, operand := range operands {
 		l.rebound(operand, &key, func(part ref) ref {
 			if isVariableRef(part) {
@@ -111,7 +111,7 @@ func (l *lowerer) hostFunction(pos token.Pos, name string, operands []ref) {
 	caller, emitted := l.position, l.emitted
 	defer func() { l.position, l.emitted = caller, emitted }()
 	f := &ir.Func{Contract: l.contract}
-	l.position, l.emitted = position{prologue: &f.Body, avoidable: caller.avoidable & privateName}, 0
+	l.position, l.emitted = position{prologue: &f.Body, recovers: caller.recovers, avoidable: caller.avoidable & privateName}, 0
 	l.Funcs = append(l.Funcs, f)
 
 	params, results := []string{"_call *" + l.Runtime() + ".Call"}, []string{}
@@ -142,6 +142,8 @@ func (l *lowerer) hostFunction(pos token.Pos, name string, operands []ref) {
 		frame, sig := l.newFrame(c, token.NoPos)
 		l.frame = frame
 		f.Name, f.Pos = l.displayName(c), c.pos()
+		l.recovers = l.recovers || l.defersRecover(frame)
+		f.Recovers = l.recovers
 		l.bindParameters(c, sig, own[1:])
 		var returned []ref
 		for result := range sig.Results().Variables() {

@@ -132,6 +132,8 @@ func (b *Builder) Identity(op Op, t *Type) *Value {
 		return b.Extreme(t, true)
 	case op == OpMax || op == OpMathMax || op == OpGreater:
 		return b.Extreme(t, false)
+	case op == OpAnd && t.Kind == KindUnsigned:
+		return b.Extreme(t, true)
 	case op == OpAnd:
 		return b.Unary(OpNot, b.Zero(t))
 	case op == OpMul && t.IsFloat():

@@ -182,6 +182,13 @@ func (b *Builder) simplifySub(x, y *Value) *Value {
 		return x.Args[0]
 	case y.IsConst() && b.Unary(OpNeg, y).IsConst():
 		return b.Add(x, b.Unary(OpNeg, y))
+	case x.Op == OpMul && y.Op == OpMul:
+		// The length of a row, (i+1)*n - i*n, does not vary with i.
+		for k := range 4 {
+			if i, j := k/2, k%2; x.Args[i] == y.Args[j] && x.Args[1-i].Op == OpAdd && x.Args[1-i].Args[0] == y.Args[1-j] {
+				return b.Mul(x.Args[i], x.Args[1-i].Args[1])
+			}
+		}
 	}
 	return nil
 }

@@ -21,6 +21,8 @@ type Func struct {
 	Header string
 	// Contract allows a product and a sum to become one fused multiply-add.
 	Contract bool
+	// Recovers is set if it, or a function that calls it, may go on after a failed check.
+	Recovers bool
 	Body     Block
 }
 
@@ -189,6 +191,8 @@ type Loop struct {
 	Step          int64
 	Inclusive     bool
 	Parallel      bool
+	// Whole is set for a kernel in which sub-slices are parts of the arrays that they come from, and not arrays of their own.
+	Whole bool
 	// Axis, counted from 1, is the axis of the launch's box that gives the loop its bounds in the kernel.
 	Axis int
 	Body Block
@@ -201,6 +205,8 @@ type Source struct {
 	Pos token.Pos
 	// Calls are the user's calls through which it was inlined, innermost first.
 	Calls []token.Pos
+	// OwnsSlices is set if no caller of its function has taken a sub-slice, so that the loop's author knew of any overlap.
+	OwnsSlices bool
 	// Library names the function that the user calls at Pos, if the loop is that function's.
 	Library string
 	// Func names the function that it is written in, which spans FuncStart to FuncEnd.

@@ -35,7 +35,7 @@ func (u *unit) bindLaunch(launch *ir.Launch, defs map[*ir.Value]ir.Stmt, hopeful
 		launch.Ordered = "the pointer used at " + u.report.Place(positionOf(untraced.Stmt)) + " may lead to memory that the loop writes"
 	}
 	u.absorbRows(launch, nest, defs)
-	u.orderProducts(launch, nest, hopeful)
+	u.orderRewrites(launch, nest, hopeful)
 	launch.Body = u.localiseUpdates(launch.Body)
 	loop := launch.Loop()
 	loop.Body = plainContests(loop.Body)

@@ -145,6 +145,9 @@ func (f *fuser) groupOf(loop *ir.Loop) group {
 
 // extended returns g with the statements between it and next moved aside and next joined, or what prevents that.
 func (f *fuser) extended(g group, between ir.Block, next *ir.Loop, prelude ir.Block) (group, string) {
+	if f.fn.Recovers && (ir.Has[*ir.Check](g.members...) || ir.Has[*ir.Check](next)) {
+		return g, "the function recovers from panics, and would see how far each loop had got"
+	}
 	for _, s := range between {
 		if obstacle := f.moveAside(&g, s); obstacle != "" {
 			return g, obstacle
@@ -277,6 +280,9 @@ func slicedFrom(p *ir.Value) *ir.Value {
 }
 
 func (u *unit) launchAlone(loop *ir.Loop) *ir.Launch {
+	if whole := u.asWhole(loop); whole != nil {
+		return &ir.Launch{Guard: u.Bool(true), Body: ir.Block{loop}, Fallback: ir.Block{whole}}
+	}
 	return &ir.Launch{Guard: u.Bool(true), Body: ir.Block{loop}, Fallback: ir.Block{u.serialClone(loop)}, Serial: true}
 }
 

@@ -3,11 +3,10 @@ package pass
 import (
 	"slices"
 
-	"github.com/sinter-go/sinter/internal/compiler/analysis"
 	"github.com/sinter-go/sinter/internal/compiler/ir"
 )
 
-// A complex product changes two scalars together, which no Update can. This file deals with those that iterations share.
+// A complex product changes two scalars together, which no Update can. This file deals with those of variables, and rewrites.go with those in memory.
 
 // productBlocks is the most pieces that a loop is cut into for one. The host multiplies their results.
 const productBlocks = 1024
@@ -143,32 +142,4 @@ func (u *unit) inBlocks(loop *ir.Loop, products []product) ir.Block {
 	}
 	blocks.Body = slices.Concat(blocks.Body, ir.Block{loop}, finish)
 	return append(allocs, blocks, gather)
-}
-
-// eachProductInMemory visits each par loop around a product in memory, with the condition for its iterations not to share that.
-func eachProductInMemory(nest *analysis.Nest, visit func(s ir.Stmt, loop *ir.Loop, apart *ir.Value)) {
-	products := productsIn(nest.Loop)
-	for _, a := range nest.Accesses {
-		if _, ok := products[a.Stmt]; !ok {
-			continue
-		}
-		for _, loop := range a.Loops {
-			if loop.Parallel {
-				visit(a.Stmt, loop, nest.Independent(a, a, loop))
-			}
-		}
-	}
-}
-
-// orderProducts keeps the order of the loops whose iterations may multiply one element, because no atomic operation is that wide.
-func (u *unit) orderProducts(launch *ir.Launch, nest *analysis.Nest, hopeful bool) {
-	eachProductInMemory(nest, func(s ir.Stmt, loop *ir.Loop, apart *ir.Value) {
-		switch {
-		case apart.IsTrue() || hopeful && !apart.IsFalse():
-		case loop == nest.Loop:
-			launch.Ordered = "iterations may share the complex number that is multiplied at " + u.report.Place(positionOf(s))
-		default:
-			loop.Parallel = false
-		}
-	})
 }

@@ -16,11 +16,13 @@ import (
 //
 // Any other write of an outer variable becomes an assignment, for refuseRaces to judge.
 func findReductions(u *unit) {
+	before := map[ir.Stmt]ir.Block{}
 	for _, loop := range outermostParallel(u.fn.Body) {
-		r := reducer{unit: u, nest: analysis.NestOf(u.Builder, loop), readOf: map[*ir.Value]ir.Place{}}
-		r.loop(loop, current{})
+		r := reducer{unit: u, nest: analysis.NestOf(u.Builder, loop), readOf: map[*ir.Value]ir.Place{}, fallible: map[ir.Place]bool{}}
+		before[loop] = r.loop(loop, current{})
 		absorbAssignments(loop)
 	}
+	u.fn.Body = ir.Rewrite(u.fn.Body, func(s ir.Stmt) ir.Block { return append(before[s], s) })
 	u.reduced = true
 	removeDeadCode(u)
 }
@@ -50,6 +52,9 @@ type reducer struct {
 	// innermost is the scope of the nearest parallel loop.
 	innermost *ir.Scope
 	readOf    map[*ir.Value]ir.Place
+	// frames are the par loops around the statement, outermost first.
+	frames   []*parFrame
+	fallible map[ir.Place]bool
 }
 
 // current holds the results of reads whose place has not been written since.
@@ -69,13 +74,17 @@ func (r *reducer) expire(valid current, s ir.Stmt) {
 	}
 }
 
-func (r *reducer) loop(loop *ir.Loop, valid current) {
+// loop returns what must go before it.
+func (r *reducer) loop(loop *ir.Loop, valid current) ir.Block {
+	f := &parFrame{loop: loop, starts: map[ir.Place]*ir.Value{}, undecided: map[ir.Place]*ir.Var{}}
 	if outer := r.innermost; loop.Parallel {
-		r.innermost = r.nest.ScopeOf(loop)
-		defer func() { r.innermost = outer }()
+		r.innermost, r.frames = r.nest.ScopeOf(loop), append(r.frames, f)
+		defer func() { r.innermost, r.frames = outer, r.frames[:len(r.frames)-1] }()
 	}
 	r.expire(valid, loop)
-	loop.Body = r.block(loop.Body, maps.Clone(valid))
+	body := r.block(loop.Body, maps.Clone(valid))
+	loop.Body = append(f.top, body...)
+	return f.before
 }
 
 func (r *reducer) block(block ir.Block, valid current) ir.Block {
@@ -93,10 +102,10 @@ func (r *reducer) block(block ir.Block, valid current) ir.Block {
 			}
 		case *ir.Store:
 			if r.isShared(s) {
-				replacement = r.write(s, s.Pos, valid, s)
+				replacement = r.write(s, s.Pos, valid, r.lastWins(s))
 			}
 		case *ir.Loop:
-			r.loop(s, valid)
+			replacement = append(r.loop(s, valid), s)
 		case *ir.If:
 			replacement = r.branch(s, valid)
 		case *ir.Labeled:
@@ -114,6 +123,22 @@ func (r *reducer) isShared(s ir.Stmt) bool {
 		return value != nil && !r.innermost.Declares[place.Var]
 	}
 	return !r.ownership(r.nest, s, isParallel).IsTrue()
+}
+
+// lastWins returns s as an assignment, whose order is kept, if all iterations share its element and use that in no other way.
+func (r *reducer) lastWins(s *ir.Store) ir.Stmt {
+	accesses := r.nest.Of(s)
+	if len(accesses) != 1 || !r.nest.Varies(s.Value) || s.Value.Type == ir.Pointer || analysis.InHeader(s.Addr) || r.innermost.Varies(s.Addr) {
+		return s
+	}
+	a := accesses[0]
+	if a.Base == nil || a.Always || !r.nest.Owned(a, func(l *ir.Loop) bool { return l.Parallel && r.nest.ScopeOf(l).Varies(s.Addr) }).IsTrue() ||
+		slices.ContainsFunc(r.nest.Accesses, func(b *analysis.Access) bool {
+			return b != a && (b.Base == nil || b.Base == a.Base) && analysis.MayAlias(a.Cell, b.Cell)
+		}) {
+		return s
+	}
+	return &ir.Update{Op: ir.OpAssign, Place: ir.Place{Addr: s.Addr}, Value: s.Value, Pos: s.Pos}
 }
 
 func (r *reducer) write(s ir.Stmt, pos token.Pos, valid current, otherwise ir.Stmt) ir.Block {
@@ -201,10 +226,13 @@ func simplest(best *ir.Best) ir.Stmt {
 func (r *reducer) branch(s *ir.If, valid current) ir.Block {
 	if len(s.Else) == 0 {
 		if best, ok := r.best(s, valid); ok {
-			return ir.Block{simplest(best)}
+			return r.ifBeatsStart(best, ir.Block{simplest(best)})
 		}
-		if r.dropLogicalTest(s, valid) {
-			return r.block(s.Then, valid)
+		if update := r.dropLogicalTest(s, valid); update != nil {
+			return r.ifUndecided(update, r.block(s.Then, valid))
+		}
+		if block, ok := r.testLast(s, valid); ok {
+			return block
 		}
 	}
 	s.Then, s.Else = r.block(s.Then, maps.Clone(valid)), r.block(s.Else, maps.Clone(valid))
@@ -239,8 +267,8 @@ func (r *reducer) best(s *ir.If, valid current) (*ir.Best, bool) {
 	return best, true
 }
 
-// dropLogicalTest turns the body of "if ok { ok = e }" into "ok = ok && e", and likewise for ||.
-func (r *reducer) dropLogicalTest(s *ir.If, valid current) bool {
+// dropLogicalTest turns the body of "if ok { ok = e }" into "ok = ok && e", and likewise for ||. It returns the update, or nil.
+func (r *reducer) dropLogicalTest(s *ir.If, valid current) *ir.Update {
 	old, op := s.Cond, ir.OpAnd
 	if old.Op == ir.OpNot {
 		old, op = old.Args[0], ir.OpOr
@@ -250,23 +278,24 @@ func (r *reducer) dropLogicalTest(s *ir.If, valid current) bool {
 	for stmt := range ir.Walk(s) {
 		if place, value := ir.Writes(stmt); value != nil && !scope.Declares[place.Var] {
 			if write != nil || place != r.readOf[old] || !r.isShared(stmt) {
-				return false
+				return nil
 			}
 			write = stmt
 		}
 	}
 	if !valid[old] || write == nil || len(ir.Exits(s)) > 0 || ir.Has[*ir.Atomic](s) {
-		return false
+		return nil
 	}
 	place, value := ir.Writes(write)
 	if !slices.Contains(s.Then, write) && !value.IsConst() {
-		return false
+		return nil
 	}
+	update := &ir.Update{Op: op, Place: place, Value: value, Pos: positionOf(write)}
 	s.Then = ir.Rewrite(s.Then, func(stmt ir.Stmt) ir.Block {
 		if stmt == write {
-			stmt = &ir.Update{Op: op, Place: place, Value: value, Pos: positionOf(write)}
+			stmt = update
 		}
 		return ir.Block{stmt}
 	})
-	return true
+	return update
 }

@@ -40,7 +40,7 @@ func (u *unit) updatesApart(nest *analysis.Nest) *ir.Value {
 			}
 		}
 	}
-	eachProductInMemory(nest, func(_ ir.Stmt, _ *ir.Loop, apart *ir.Value) {
+	u.eachSharedRewrite(nest, func(_ ir.Stmt, _ *ir.Loop, apart *ir.Value) {
 		if !apart.IsFalse() {
 			cond = u.All(cond, apart)
 		}

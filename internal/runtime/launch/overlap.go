@@ -57,6 +57,11 @@ const fewSpans = 24
 
 // Overlaps reports whether l's written views share memory with its other views, or with themselves.
 func (o *OverlapTest) Overlaps(l *Launch) bool {
+	if l.Kernel.Rank > 0 && l.Box.Hi[0] <= l.Box.Lo[0] {
+		// Nothing runs, and the footprints of a loop with a run-time stride then mean nothing.
+		l.Bytes = 0
+		return false
+	}
 	nested := false
 	for i := range l.Kernel.Views {
 		nested = nested || len(l.Kernel.Views[i].Hops) > 0

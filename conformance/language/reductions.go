@@ -1,0 +1,58 @@
+package language
+
+import "github.com/sinter-go/sinter/par"
+
+type toggle bool
+
+var lastSeen int
+
+//sinter:compile
+func guardedReductions(k, table []int, masks []uint, flags [][]toggle) (best, at int, valid bool) {
+	valid, lastSeen = true, -1
+	for i := range par.N(len(k)) {
+		if k[i] > best && table[k[i]-1]%2 == 0 {
+			best, at = k[i], i
+		}
+		valid = valid && k[i] >= 0 && k[i] < len(table)
+		valid = valid && table[k[i]] != 99
+		masks[k[i]&1] &= uint(k[i]) | 5
+		if k[i] == 3 {
+			lastSeen = i
+		}
+	}
+	for i := range par.N(len(flags)) {
+		for j := range par.Range(1, len(flags[i])) {
+			flags[i][0] = flags[i][0] || toggle(k[i] > j)
+		}
+	}
+	return best, at + lastSeen, valid
+}
+
+//sinter:compile
+func recoversBetweenLoops(y []float64, k []int) (stage int) {
+	defer func() { _ = recover() }()
+	for i := range par.N(len(k)) {
+		y[i]++
+	}
+	stage = 1
+	for i := range par.N(len(k)) {
+		_ = 1 / k[i]
+	}
+	stage = 2
+	for i := range par.N(len(k)) {
+		y[i] = 0
+	}
+	return stage
+}
+
+//sinter:compile
+func recoverOutOfReach(x []float64) (got any) {
+	defer func() { got = recover() }()
+	defer func() {
+		func() {
+			shift(x, 1)
+			_ = recover()
+		}()
+	}()
+	panic("through")
+}

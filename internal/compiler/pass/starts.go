@@ -1,0 +1,133 @@
+package pass
+
+import (
+	"slices"
+
+	"github.com/sinter-go/sinter/internal/compiler/analysis"
+	"github.com/sinter-go/sinter/internal/compiler/ir"
+)
+
+// This file is the part of findReductions that keeps code from running where the value of a reduction before
+// the loop rules it out. Threads start from the identity, so they would otherwise fail where plain Go does not.
+//
+//	par i { best b e { check ... } }    =>    start = b; par i { if start < e { best b e { check ... } } }
+
+// A parFrame is a par loop around the statement, with what is to go before it and at the top of its body.
+type parFrame struct {
+	loop        *ir.Loop
+	before, top ir.Block
+	starts      map[ir.Place]*ir.Value
+	undecided   map[ir.Place]*ir.Var
+}
+
+func mayFail(stmts ...ir.Stmt) bool { return ir.Has[*ir.Check](stmts...) || ir.Has[*ir.Loop](stmts...) }
+
+// start returns what place holds before the outermost loop whose iterations all share it, or nil if it cannot be read there.
+func (r *reducer) start(place ir.Place, t *ir.Type) *ir.Value {
+	at := slices.IndexFunc(r.frames, func(f *parFrame) bool {
+		scope := r.nest.ScopeOf(f.loop)
+		return place.Var != nil && !scope.Declares[place.Var] || place.Addr != nil && !scope.Varies(place.Addr)
+	})
+	if at < 0 {
+		return nil
+	}
+	f := r.frames[at]
+	if f.starts[place] == nil {
+		read, value := r.read(place, t)
+		if !r.speculate(read) {
+			return nil
+		}
+		f.before, f.starts[place] = append(f.before, read), value
+	}
+	return f.starts[place]
+}
+
+// ifBeatsStart returns block, made to run only for the values that beat best's start if it may fail.
+func (r *reducer) ifBeatsStart(best *ir.Best, block ir.Block) ir.Block {
+	if !mayFail(block...) {
+		return block
+	}
+	less, more := best.Value, r.start(best.Key, best.Value.Type)
+	if more == nil {
+		return block
+	} else if best.Order.Greatest {
+		less, more = more, less
+	}
+	return ir.Block{&ir.If{Cond: r.Binary(map[bool]ir.Op{false: ir.OpLt, true: ir.OpLe}[best.Order.Ties], less, more), Then: block}}
+}
+
+// ifUndecided returns block, which makes update, made to run only while neither the start nor this iteration has decided the result.
+func (r *reducer) ifUndecided(update *ir.Update, block ir.Block) ir.Block {
+	open := func(v *ir.Value) *ir.Value {
+		if update.Op == ir.OpOr {
+			return r.Not(v)
+		}
+		return v
+	}
+	f := r.frames[len(r.frames)-1]
+	if !r.failsUnderTest(f.loop, update.Place) {
+		return block
+	}
+	if f.undecided[update.Place] == nil {
+		start := r.start(update.Place, ir.Bool)
+		if start == nil {
+			return block
+		}
+		v := r.newVar(ir.Bool, "")
+		f.undecided[update.Place], f.top = v, append(f.top, &ir.Decl{Var: v}, &ir.Set{Var: v, Value: open(start)})
+	}
+	v := f.undecided[update.Place]
+	get, undecided := r.read(ir.Place{Var: v}, ir.Bool)
+	return ir.Block{get, &ir.If{Cond: undecided, Then: ir.Rewrite(block, func(s ir.Stmt) ir.Block {
+		if s == ir.Stmt(update) {
+			return ir.Block{s, &ir.Set{Var: v, Value: open(update.Value)}}
+		}
+		return ir.Block{s}
+	})}}
+}
+
+// failsUnderTest reports whether loop, as it was written, has a branch on the bool at place that may fail.
+func (r *reducer) failsUnderTest(loop *ir.Loop, place ir.Place) bool {
+	known, ok := r.fallible[place]
+	if !ok {
+		known = ir.Any(func(s *ir.If) bool {
+			cond := s.Cond
+			if cond.Op == ir.OpNot {
+				cond = cond.Args[0]
+			}
+			read, _ := ir.Reads(r.nest.Defs[cond])
+			return read == place && mayFail(s)
+		}, loop)
+		r.fallible[place] = known
+	}
+	return known
+}
+
+// testLast moves the comparison in "if e < best && c { ... }" inside the other condition, where it is a reduction.
+func (r *reducer) testLast(s *ir.If, valid current) (ir.Block, bool) {
+	if len(s.Then) == 0 {
+		return nil, false
+	}
+	inner, ok := s.Then[len(s.Then)-1].(*ir.If)
+	reads := s.Then[:len(s.Then)-1]
+	effects := analysis.EffectsOf(reads...)
+	if !ok || len(inner.Else) > 0 || len(effects.Stores) > 0 || len(ir.Exits(reads...)) > 0 || ir.Any(r.setsOutside(reads), reads...) {
+		return nil, false
+	}
+	best, ok := r.contest(s.Cond, valid, func(key ir.Place, value *ir.Value) bool {
+		return !r.mentions(inner.Cond, key) && ir.Any(func(stmt ir.Stmt) bool {
+			place, written := ir.Writes(stmt)
+			return place == key && written == value && r.isShared(stmt)
+		}, inner)
+	})
+	if !ok {
+		return nil, false
+	}
+	inner.Then = ir.Block{&ir.If{Cond: s.Cond, Then: inner.Then}}
+	return r.ifBeatsStart(best, r.block(s.Then, valid)), true
+}
+
+func (r *reducer) setsOutside(block ir.Block) func(*ir.Set) bool {
+	scope := ir.ScopeOf(block...)
+	return func(s *ir.Set) bool { return !scope.Declares[s.Var] }
+}
