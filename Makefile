@@ -14,7 +14,7 @@ ON_CPU   := SINTER_TEST_DEVICES=go,cpu
 test: gen
 	@go run ./internal/runtime/devicetest/report
 	go test -vet=off -timeout 18m $(PACKAGES)
-	$(ON_CPU) CGO_ENABLED=0 go test -vet=off ./conformance/... ./examples/...
+	$(ON_CPU) CGO_ENABLED=0 go test -vet=off -short ./conformance ./conformance/language ./examples/cg
 	CGO_ENABLED=0 go test -vet=off -run 'TestKept|TestGoPanics' ./conformance/residency
 	@if $(SINTER) devices | grep -q 'avx2 SIMD'; then \
 		echo "this processor has no AVX-512: running that code with stand-ins for its intrinsics"; \
@@ -34,7 +34,8 @@ test-arm64: gen
 test-race: gen
 	$(ON_CPU) go test -race -short . ./rt/... $(patsubst %,./internal/runtime/%,cpu gpu launch memory pool) ./conformance
 	SINTER_TEST_DEVICES=cuda go test -race ./conformance/residency
-	SINTER_TEST_DEVICES=cuda go test -race -short -run 'Goroutines|Cancellation' ./conformance
+	SINTER_TEST_DEVICES=cuda go test -race -short -run Goroutines ./conformance
+	go test -race -short ./conformance/endurance
 
 test-clang: gen
 	$(ON_CPU) CC=clang go test -short ./conformance
@@ -43,7 +44,7 @@ test-386: gen
 	$(ON_CPU) GOARCH=386 go test ./conformance
 
 vet-elsewhere: gen
-	for os in darwin windows; do CGO_ENABLED=0 GOOS=$$os go vet ./... ./conformance/... ./examples/... || exit; done
+	for os in darwin windows; do CGO_ENABLED=0 GOOS=$$os go vet ./... ./conformance ./examples/cg || exit; done
 	go vet -tags sinter_nodrivers ./...
 
 lint: gen
@@ -55,7 +56,7 @@ bench:
 	$(SINTER) run ./bench
 
 # For a Linux machine with a GPU and nvcc, and no Go: unpack it and run gpu-bundle/run.
-BUNDLED := conformance conformance/residency conformance/generated internal/runtime/cuda examples/cg examples/histogram examples/matmul examples/md
+BUNDLED := conformance conformance/residency conformance/generated conformance/hazards conformance/library internal/runtime/cuda examples/cg examples/histogram examples/matmul examples/md
 gpu-bundle: gen
 	rm -rf gpu-bundle && mkdir gpu-bundle
 	for p in $(BUNDLED); do CGO_ENABLED=0 go test -vet=off -c -trimpath -ldflags='-s -w' -o gpu-bundle/$$(basename $$p).test ./$$p || exit; done

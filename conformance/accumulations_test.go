@@ -75,5 +75,5 @@ func TestAccumulationsIntoStructs(t *testing.T) {
 
 func TestAccumulationsPastTheLastBin(t *testing.T) {
 	oracle.Check(t, oracle.Case{Plain: countsAndTheirTotal, Twin: countsAndTheirTotalOn, Panics: true, Sizes: []int{1, 67, 9001},
-		Args: func(s *oracle.Source) []any { return []any{oneBad[int32](s, 2, 9), 9} }})
+		Args: func(s *oracle.Source) []any { return []any{oracle.OneBad[int32](s, 2, 9), 9} }})
 }

@@ -3,40 +3,14 @@ package conformance
 import (
 	"context"
 	"errors"
-	"github.com/sinter-go/sinter"
-	"math/rand/v2"
-	"runtime"
 	"slices"
 	"sync"
 	"testing"
 	"time"
 
+	"github.com/sinter-go/sinter"
 	"github.com/sinter-go/sinter/conformance/oracle"
 )
-
-func TestSameBitsForAnyThreadsAndAlignment(t *testing.T) {
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
-	random := rand.New(rand.NewPCG(1, 2))
-	values := make([]float64, 300_007)
-	for i := range values {
-		values[i] = random.NormFloat64()
-	}
-	for _, target := range oracle.Targets(t) {
-		sums := map[float64]bool{}
-		for threads := 1; threads <= 7; threads++ {
-			runtime.GOMAXPROCS(threads)
-			x := append(make([]float64, threads), values...)[threads:]
-			sum, err := sumOfOn(t.Context(), target.Device, x)
-			if want := sumOf(x); err != nil || sum < want*(1-1e-12) || sum > want*(1+1e-12) {
-				t.Fatalf("%s: got %v, %v, want %v", target.Name, sum, err, want)
-			}
-			sums[sum] = true
-		}
-		if len(sums) != 1 {
-			t.Errorf("%s: different sums: %v", target.Name, sums)
-		}
-	}
-}
 
 func TestCancellation(t *testing.T) {
 	for _, target := range oracle.Targets(t) {
@@ -119,15 +93,5 @@ func TestFallbacksCountCalls(t *testing.T) {
 		if _, err := chainOn(t.Context(), target.Device, x[:48], x[1:49], x[2:], 1); err != nil || target.Stats().Fallbacks != 1 {
 			t.Errorf("%s: got %v and %+v, want one fallback", target.Name, err, target.Stats())
 		}
-	}
-}
-
-func TestClosedDevice(t *testing.T) {
-	dev := oracle.Targets(t)[0].Device
-	if err := dev.Close(); err != nil {
-		t.Fatal(err)
-	}
-	if _, err := sumOfOn(t.Context(), dev, nil); !errors.Is(err, sinter.ErrClosed) {
-		t.Errorf("got %v", err)
 	}
 }

@@ -8,19 +8,10 @@ import (
 	"github.com/sinter-go/sinter/conformance/oracle"
 )
 
-// oneBad returns N copies of good, one of them replaced.
-func oneBad[T any](s *oracle.Source, good, bad T) []T {
-	values := slices.Repeat([]T{good}, s.N)
-	if s.N > 0 {
-		values[s.IntN(s.N)] = bad
-	}
-	return values
-}
-
 func TestPanicsBecomeErrors(t *testing.T) {
 	gatherAt := func(label string, index int) oracle.Case {
 		return oracle.Case{Plain: gather, Twin: gatherOn, Label: label, Args: func(s *oracle.Source) []any {
-			return []any{floats(s), make([]float64, 4, 100), oneBad(s, 3, index)}
+			return []any{floats(s), make([]float64, 4, 100), oracle.OneBad(s, 3, index)}
 		}}
 	}
 	cases := []oracle.Case{
@@ -28,11 +19,11 @@ func TestPanicsBecomeErrors(t *testing.T) {
 		{Plain: chain, Twin: chainOn, Args: func(s *oracle.Source) []any { return []any{floats(s), floats(s)[:s.N/2], floats(s), 1.0} }},
 		gatherAt("inside the capacity", 4), gatherAt("negative", -1), gatherAt("valid in 32 bits", math.MinInt+2),
 		{Plain: gather, Twin: gatherOn, Label: "one in a million", Sizes: []int{1 << 20}, Args: func(s *oracle.Source) []any {
-			return []any{make([]float64, s.N), []float64{1}, oneBad(s, 0, 1)}
+			return []any{make([]float64, s.N), []float64{1}, oracle.OneBad(s, 0, 1)}
 		}},
-		{Plain: unusedResult, Twin: unusedResultOn, Args: func(s *oracle.Source) []any { return []any{oneBad(s, 1, 0)} }},
-		{Plain: negativeShift, Twin: negativeShiftOn, Args: func(s *oracle.Source) []any { return []any{oneBad(s, 70, -1)} }},
-		{Plain: explicitPanic, Twin: explicitPanicOn, Args: func(s *oracle.Source) []any { return []any{oneBad[float32](s, 1, 100.1)} }},
+		{Plain: unusedResult, Twin: unusedResultOn, Args: func(s *oracle.Source) []any { return []any{oracle.OneBad(s, 1, 0)} }},
+		{Plain: negativeShift, Twin: negativeShiftOn, Args: func(s *oracle.Source) []any { return []any{oracle.OneBad(s, 70, -1)} }},
+		{Plain: explicitPanic, Twin: explicitPanicOn, Args: func(s *oracle.Source) []any { return []any{oracle.OneBad[float32](s, 1, 100.1)} }},
 		{Plain: ownCheckFirst, Twin: ownCheckFirstOn},
 		{Plain: pastTheRow, Twin: pastTheRowOn, Args: func(s *oracle.Source) []any {
 			a := denseGrid(s)
@@ -46,8 +37,8 @@ func TestPanicsBecomeErrors(t *testing.T) {
 		{Plain: farRange, Twin: farRangeOn, Args: func(s *oracle.Source) []any { return []any{floats(s), math.MinInt, math.MaxInt} }},
 		{Plain: farRange, Twin: farRangeOn, Label: "at the top", Args: func(s *oracle.Source) []any { return []any{floats(s), math.MaxInt - 40, math.MaxInt} }},
 		{Plain: badSlice, Twin: badSliceOn},
-		{Plain: badMake, Twin: badMakeOn, Args: func(s *oracle.Source) []any { return []any{oneBad(s, 2, -1)} }},
-		{Plain: nilElement, Twin: nilElementOn, Args: func(s *oracle.Source) []any { return []any{floats(s), oneBad(s, &node{}, nil)} }},
+		{Plain: badMake, Twin: badMakeOn, Args: func(s *oracle.Source) []any { return []any{oracle.OneBad(s, 2, -1)} }},
+		{Plain: nilElement, Twin: nilElementOn, Args: func(s *oracle.Source) []any { return []any{floats(s), oracle.OneBad(s, &node{}, nil)} }},
 		{Plain: intoPointer, Twin: intoPointerOn, Args: func(s *oracle.Source) []any { return []any{(*summary)(nil), floats(s)} }},
 		{Plain: intoElement, Twin: intoElementOn, Args: func(s *oracle.Source) []any { return []any{[]float64{}, floats(s)} }},
 		{Plain: sparse.multiply, Twin: sparse.multiplyOn, Label: "bad column", Sizes: []int{9, 1031}, Args: func(s *oracle.Source) []any {

@@ -2,6 +2,7 @@ package compiler_test
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -37,17 +38,23 @@ func compile(t *testing.T, folder, keyword string) (*compiler.Package, map[strin
 		if err != nil {
 			t.Fatal(err)
 		}
-		for i, line := range strings.Split(string(source), "\n") {
-			if _, text, ok := strings.Cut(line, "// "+keyword+": "); ok {
-				comments[fmt.Sprintf("%s:%d", filepath.Base(path), i+1)] = strings.Split(strings.TrimSpace(text), " | ")
-			}
-		}
+		maps.Copy(comments, commentsIn(filepath.Base(path), string(source), keyword))
 	}
 	if len(comments) == 0 {
 		t.Fatalf("%s has no %s comments", folder, keyword)
 	}
 	pkg, err := compiler.Compile(world, world.Roots[0], dir, nil)
 	return pkg, comments, err
+}
+
+func commentsIn(file, source, keyword string) map[string][]string {
+	comments := map[string][]string{}
+	for i, line := range strings.Split(source, "\n") {
+		if _, text, ok := strings.Cut(line, "// "+keyword+": "); ok {
+			comments[fmt.Sprintf("%s:%d", file, i+1)] = strings.Split(strings.TrimSpace(text), " | ")
+		}
+	}
+	return comments
 }
 
 var functionHeading = regexp.MustCompile(`(?m)^(\S+): func .*$`)
@@ -84,20 +91,25 @@ var refusalLine = regexp.MustCompile(`(?m)^(\S+\.go:\d+):\d+: (.*)$`)
 func TestRefusals(t *testing.T) {
 	for _, folder := range []string{"unsupported", "races"} {
 		_, wants, err := compile(t, folder, "refused")
-		if err == nil {
-			t.Fatalf("%s compiles", folder)
+		checkRefusals(t, err, wants)
+	}
+}
+
+func checkRefusals(t *testing.T, err error, wants map[string][]string) {
+	t.Helper()
+	if err == nil {
+		t.Fatalf("nothing is refused, want %v", wants)
+	}
+	got := map[string][]string{}
+	for _, match := range refusalLine.FindAllStringSubmatch(err.Error(), -1) {
+		if got[match[1]] = append(got[match[1]], match[2]); wants[match[1]] == nil {
+			t.Errorf("unexpected: %s", match[0])
 		}
-		got := map[string][]string{}
-		for _, match := range refusalLine.FindAllStringSubmatch(err.Error(), -1) {
-			if got[match[1]] = append(got[match[1]], match[2]); wants[match[1]] == nil {
-				t.Errorf("unexpected: %s", match[0])
-			}
-		}
-		for place, phrases := range wants {
-			for _, phrase := range phrases {
-				if !slices.ContainsFunc(got[place], func(message string) bool { return strings.Contains(message, phrase) }) {
-					t.Errorf("%s: got %q, want %q", place, got[place], phrase)
-				}
+	}
+	for place, phrases := range wants {
+		for _, phrase := range phrases {
+			if !slices.ContainsFunc(got[place], func(message string) bool { return strings.Contains(message, phrase) }) {
+				t.Errorf("%s: got %q, want %q", place, got[place], phrase)
 			}
 		}
 	}

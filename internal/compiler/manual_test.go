@@ -1,0 +1,54 @@
+package compiler_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/sinter-go/sinter/internal/compiler"
+	"github.com/sinter-go/sinter/internal/compiler/front"
+)
+
+var (
+	goExample     = regexp.MustCompile("(?s)```go\n(.*?)```")
+	launchComment = regexp.MustCompile(`// (\d+) launch`)
+)
+
+const exampleHeader = `package manual; import ("math"; "github.com/sinter-go/sinter/par"); var _ = math.Pi; `
+
+// Each example says how many launches it makes, or which of its lines are refused.
+func TestTheManualsExamples(t *testing.T) {
+	page, err := os.ReadFile(filepath.Join("..", "..", "docs", "language.md"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	dir, err := filepath.Abs(filepath.Join("testdata", "manual"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	examples := goExample.FindAllStringSubmatch(string(page), -1)
+	if len(examples) == 0 {
+		t.Fatal("the page has no examples")
+	}
+	for _, example := range examples {
+		source := exampleHeader + "\n" + example[1]
+		world, err := front.LoadOverlaid(dir, map[string][]byte{filepath.Join(dir, "example.go"): []byte(source)}, ".")
+		if err != nil {
+			t.Fatal(err)
+		}
+		pkg, err := compiler.Compile(world, world.Roots[0], dir, nil)
+		if refusals := commentsIn("example.go", source, "refused"); len(refusals) > 0 {
+			checkRefusals(t, err, refusals)
+			continue
+		}
+		want := launchComment.FindStringSubmatch(source)
+		if err != nil || want == nil {
+			t.Errorf("%s\nmust compile, and say how many launches it makes: %v", example[1], err)
+		} else if got := pkg.Explain(); fmt.Sprint(strings.Count(got, ": launch ")) != want[1] {
+			t.Errorf("want %s launches:\n%s", want[1], got)
+		}
+	}
+}
