@@ -29,6 +29,12 @@ func Asserts[Dynamic, T any]() bool {
 // As returns p as the type that the twin has found it to have.
 func As[To, From any](p *From) *To { return (*To)(unsafe.Pointer(p)) }
 
+// Like returns p with the type of its first argument, which generated code cannot spell.
+func Like[T any](_ *T, p unsafe.Pointer) *T { return (*T)(p) }
+
+// NewLike is new for such a type.
+func NewLike[T any](*T) *T { return new(T) }
+
 // TypeName spells T.
 func TypeName[T any]() string { return reflect.TypeFor[T]().String() }
 

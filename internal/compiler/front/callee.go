@@ -214,7 +214,7 @@ func (l *lowerer) canCall(c *callee) bool {
 	if c.literal != nil {
 		return c.frame.fn.pkg == l.pkg
 	}
-	return l.canName(c.fn) && (c.receiver == nil || c.receiver.text != "" || l.canSpell(c.receiver.typ)) &&
+	return l.canName(c.fn) && (c.receiver == nil || c.receiver.text != "" || l.canView(c.receiver.typ)) &&
 		!slices.ContainsFunc(c.typeArgs, func(t types.Type) bool { return !l.canSpell(t) })
 }
 

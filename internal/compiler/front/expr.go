@@ -173,6 +173,8 @@ func (l *lowerer) identifier(id *ast.Ident) ref {
 			for arg := range instance.TypeArgs.Types() {
 				c.typeArgs = append(c.typeArgs, l.concrete(arg))
 			}
+			// After a package's name, the identifier itself has the generic signature.
+			return ref{typ: l.concrete(instance.Type), callee: c}
 		}
 		return ref{typ: l.typeOf(id), callee: c}
 	case *types.Var:

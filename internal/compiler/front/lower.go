@@ -28,8 +28,14 @@ type lowerer struct {
 	layouts  map[types.Type]*ir.Type
 	names    int
 	linked   map[*types.Var]string
-	hoisted  map[*types.Named]types.Type
 	outlined map[string]outlined
+	aliases  map[*types.Named]types.Object
+	// inferrers names the functions that infer types from witnesses, by the rest of their declarations.
+	inferrers map[string]string
+	// localTypes are those of the current entry point, each after those that it mentions, and defining those still being spelled.
+	localTypes, defining []*localType
+	// localNames are declared inside host functions, so no import may have them.
+	localNames map[string]bool
 	// plain remembers why functions of other packages could not be compiled.
 	plain map[string]string
 	// notInlined remembers the helpers that turned out to need host code.
@@ -41,6 +47,7 @@ type lowerer struct {
 	// emitted counts the statements of the current host function, and kernelStart those before the outermost par loop.
 	emitted, kernelStart int
 	contract             bool
+	entry                *types.Func
 	// instance is nil unless the current entry point is generic.
 	instance *instance
 }
@@ -88,15 +95,16 @@ type frame struct {
 // Lower compiles the functions of pkg that are marked //sinter:compile.
 // The program is of no use if anything was refused.
 func (w *World) Lower(pkg *packages.Package, report *diag.Report) *ir.Program {
+	localNames := map[string]bool{}
 	l := &lowerer{
-		World: w, pkg: pkg, report: report,
+		World: w, pkg: pkg, report: report, localNames: localNames,
 		Program: &ir.Program{Builder: ir.NewBuilder(), Fset: w.Fset, Imports: ir.Imports{
 			Taken: func(name string) bool {
-				return pkg.Types.Scope().Lookup(name) != nil || slices.Contains(twinLocals, name)
+				return pkg.Types.Scope().Lookup(name) != nil || slices.Contains(twinLocals, name) || localNames[name]
 			},
 			Paths: map[string]string{},
 		}},
-		layouts: map[types.Type]*ir.Type{}, linked: map[*types.Var]string{}, hoisted: map[*types.Named]types.Type{},
+		layouts: map[types.Type]*ir.Type{}, linked: map[*types.Var]string{}, aliases: map[*types.Named]types.Object{}, inferrers: map[string]string{},
 		outlined: map[string]outlined{}, plain: map[string]string{}, notInlined: map[ast.Node]bool{}, libraryErrors: map[*ir.Value]bool{},
 	}
 	for _, entry := range l.entries() {

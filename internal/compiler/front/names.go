@@ -28,9 +28,18 @@ func (l *lowerer) canName(obj types.Object) bool {
 
 func (l *lowerer) mustName(pos token.Pos, obj types.Object) {
 	if !l.canName(obj) {
-		l.obstruct(privateName, pos, fmt.Sprintf("the code at %s needs %s, which is private to package %s", l.report.Place(pos), obj.Name(), obj.Pkg().Name()),
-			"export it, or move this statement into an exported function without par loops")
+		l.cannotSpell(pos, fmt.Sprintf("%s, which is private to package %s", obj.Name(), obj.Pkg().Name()))
 	}
+}
+
+// cannotSpell leaves to plain Go the nearest call into another package, or else the entry point.
+func (l *lowerer) cannotSpell(pos token.Pos, needed string) {
+	kind := privateName
+	if l.avoidable&privateName == 0 && l.parDepth == 0 {
+		kind = unspellable
+	}
+	l.obstruct(kind, pos, fmt.Sprintf("the code at %s needs %s", l.report.Place(pos), needed),
+		"export it, or move this statement into an exported function without par loops")
 }
 
 func (l *lowerer) qualifier(pkg *types.Package) string {
@@ -92,7 +101,9 @@ func (l *lowerer) canSpell(t types.Type, enclosing ...types.Type) bool {
 			if isLocal(t.Obj()) {
 				return !slices.Contains(enclosing, types.Type(t)) && !l.canSpell(t.Underlying(), append(enclosing, t)...)
 			}
-			return !l.canName(t.Obj())
+			return !l.canName(t.Obj()) && l.aliasOf(t) == nil
+		case *types.Interface:
+			return slices.ContainsFunc(slices.Collect(t.ExplicitMethods()), func(method *types.Func) bool { return !l.canName(method) })
 		}
 		return false
 	})
@@ -127,7 +138,7 @@ func (l *lowerer) typeKey(t types.Type) string {
 	}).String()
 }
 
-// nameable returns t with types that were declared inside functions moved to the top of the generated file.
+// nameable returns t with the names that generated code has for its parts.
 func (l *lowerer) nameable(pos token.Pos, t types.Type) types.Type {
 	return mapType(t, func(t types.Type) types.Type {
 		switch t := t.(type) {
@@ -135,22 +146,21 @@ func (l *lowerer) nameable(pos token.Pos, t types.Type) types.Type {
 			for field := range t.Fields() {
 				l.mustName(pos, field)
 			}
+			if slices.ContainsFunc(slices.Collect(t.Fields()), l.isMisnamed) {
+				return l.withEmbeddedNames(pos, t)
+			}
+		case *types.Interface:
+			for method := range t.ExplicitMethods() {
+				l.mustName(pos, method)
+			}
 		case *types.Named:
-			if !isLocal(t.Obj()) {
-				l.mustName(pos, t.Obj())
-				return nil
+			if isLocal(t.Obj()) {
+				return l.localAlias(pos, t)
 			}
-			if l.hoisted[t] == nil {
-				name := l.goName("sinterType") + t.Obj().Name()
-				var generic *instance
-				if hasStandIn(t.Underlying()) {
-					generic = l.instance
-				}
-				l.hoisted[t] = pseudoType(name+generic.arguments(), t.Underlying())
-				decl := "type " + name + generic.parameters() + " " + l.typeText(pos, t.Underlying())
-				l.Decls = append(l.Decls, decl)
+			if !l.canName(t.Obj()) && l.aliasOf(t) != nil {
+				return pseudoType(l.qualified(pos, l.aliasOf(t)), t.Underlying())
 			}
-			return l.hoisted[t]
+			l.mustName(pos, t.Obj())
 		}
 		return nil
 	})

@@ -18,6 +18,8 @@ type obstacleKind uint8
 const (
 	// privateName makes a call into another package plain Go.
 	privateName obstacleKind = 1 << iota
+	// unspellable makes the entry point plain Go.
+	unspellable
 	// tooLarge makes a par loop a plain one.
 	tooLarge
 	// bodyAsValue leaves an iterator to Go's own range statement.

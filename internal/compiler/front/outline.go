@@ -85,7 +85,7 @@ func (l *lowerer) rebound(r ref, key *strings.Builder, replace func(ref) ref) re
 		return replace(r)
 	}
 	c := *r.callee
-	fmt.Fprint(key, c.key(l), c.promoted, c.unbound)
+	fmt.Fprint(key, c.key(l), c.promoted, c.unbound, c.plain != "")
 	if c.receiver != nil {
 		c.receiver = new(inner(*c.receiver))
 	}
@@ -104,6 +104,11 @@ func (l *lowerer) rebound(r ref, key *strings.Builder, replace func(ref) ref) re
 // dropFuncs forgets all but the first n host functions.
 func (l *lowerer) dropFuncs(n int) {
 	l.Funcs = l.Funcs[:n]
+	l.forgetOutlined(n)
+}
+
+// forgetOutlined keeps later calls from sharing any but the first n host functions.
+func (l *lowerer) forgetOutlined(n int) {
 	maps.DeleteFunc(l.outlined, func(_ string, o outlined) bool { return o.index >= n })
 }
 
@@ -111,7 +116,7 @@ func (l *lowerer) hostFunction(pos token.Pos, name string, operands []ref) {
 	caller, emitted := l.position, l.emitted
 	defer func() { l.position, l.emitted = caller, emitted }()
 	f := &ir.Func{Contract: l.contract}
-	l.position, l.emitted = position{prologue: &f.Body, recovers: caller.recovers, avoidable: caller.avoidable & privateName}, 0
+	l.position, l.emitted = position{prologue: &f.Body, recovers: caller.recovers, avoidable: caller.avoidable & (privateName | unspellable)}, 0
 	l.Funcs = append(l.Funcs, f)
 
 	params, results := []string{"_call *" + l.Runtime() + ".Call"}, []string{}
@@ -144,13 +149,18 @@ func (l *lowerer) hostFunction(pos token.Pos, name string, operands []ref) {
 		f.Name, f.Pos = l.displayName(c), c.pos()
 		l.recovers = l.recovers || l.defersRecover(frame)
 		f.Recovers = l.recovers
-		l.bindParameters(c, sig, own[1:])
 		var returned []ref
 		for result := range sig.Results().Variables() {
 			returned = append(returned, goVariable(l.concrete(result.Type()), &results))
 		}
+		if c.plain != "" {
+			l.runPlain(c, own[1:], returned)
+			return
+		}
+		l.bindParameters(c, sig, own[1:])
 		// Deferred code works on the real results. Otherwise they are ordinary variables until the end.
 		if contains[*ast.DeferStmt](frame.body) {
+			f.End = frame.body.Rbrace
 			l.runBody(sig, returned)
 			return
 		}
@@ -160,6 +170,21 @@ func (l *lowerer) hostFunction(pos token.Pos, name string, operands []ref) {
 	})
 	f.Body = append(f.Body, body...)
 	f.Header = fmt.Sprintf("func %s%s(%s) (%s)", name, l.instance.parameters(), strings.Join(params, ", "), strings.Join(results, ", "))
+}
+
+// runPlain lowers the body of a host function that only calls c.
+func (l *lowerer) runPlain(c *callee, args, returned []ref) {
+	code := l.hostCode(c.pos(), "a call")
+	code.open, code.stmt.Callee = true, c.name()
+	code.plainFunction(c)
+	code.text("(")
+	if code.list(args); c.signature().Variadic() {
+		code.text("...")
+	}
+	code.text(")")
+	for i, result := range code.define(tupleTypes(c.signature().Results())...) {
+		l.store(c.pos(), returned[i], result)
+	}
 }
 
 func (l *lowerer) displayName(c *callee) string {

@@ -1,11 +1,13 @@
 package front
 
 import (
+	"fmt"
 	"go/ast"
 	"go/constant"
 	"go/token"
 	"go/types"
 	"math/big"
+	"strings"
 )
 
 // source adds the text of node, with its names rewritten to mean the same in the generated file.
@@ -18,8 +20,21 @@ func (c *hostCode) source(node ast.Node) {
 	}
 	// variables are the operands that may be needed for more than their values.
 	variables, evaluatedFrom := map[ast.Expr]bool{}, node.Pos()
+	// Neither the statement's own line nor the spacing of the text says where a closure's statements are.
+	startsLine := map[ast.Node]bool{}
+	attribute := func(from, to token.Pos) {
+		place := l.World.Fset.Position(to)
+		c.text(fmt.Sprintf("%s\n//line %s:%d\n", strings.TrimRight(l.source(at, from), " \t\r\n"), place.Filename, place.Line))
+		at = from
+	}
 	var visit func(ast.Node) bool
 	visit = func(n ast.Node) bool {
+		if startsLine[n] {
+			attribute(n.Pos(), l.userPos(n.Pos()))
+		}
+		for _, s := range statementsOf(n) {
+			startsLine[s] = true
+		}
 		e, _ := n.(ast.Expr)
 		if results, ok := l.takeEvaluated(e); ok {
 			replace(n, func() { c.list(results) })
@@ -43,6 +58,7 @@ func (c *hostCode) source(node ast.Node) {
 			ast.Inspect(n.Type, visit)
 			ast.Inspect(n.Body, visit)
 			literals--
+			attribute(n.Body.Rbrace, l.userPos(n.Body.Rbrace))
 			return false
 		case *ast.SelectorExpr:
 			id, _ := n.X.(*ast.Ident)
@@ -58,6 +74,18 @@ func (c *hostCode) source(node ast.Node) {
 	}
 	ast.Inspect(node, visit)
 	c.text(l.source(at, node.End()))
+}
+
+func statementsOf(n ast.Node) []ast.Stmt {
+	switch n := n.(type) {
+	case *ast.BlockStmt:
+		return n.List
+	case *ast.CaseClause:
+		return n.Body
+	case *ast.CommClause:
+		return n.Body
+	}
+	return nil
 }
 
 // isParallelFunction reports whether e is a function that has par loops, which its text would lose.
@@ -122,14 +150,21 @@ func (c *hostCode) name(id *ast.Ident, within ast.Node, inClosure bool) {
 		}
 	}
 	_, label := obj.(*types.Label)
+	_, isTypeName := obj.(*types.TypeName)
 	switch {
 	case id.Name == "_" || label:
 		c.text(id.Name)
 	case obj != nil && obj.Parent() == nil && !isVariable(obj):
 		// A field or a method.
 		l.mustName(pos, obj)
+		if embedded := l.info.Uses[id]; embedded != nil && embedded != obj && isLocal(embedded) && (!isDeclaredIn(within, embedded) || !l.isFreeName(id.Name)) {
+			l.cannotSpell(pos, "a struct that embeds the local type "+id.Name)
+		}
 		c.text(id.Name)
-	case obj == nil || within.Pos() <= obj.Pos() && obj.Pos() < within.End():
+	case isTypeName && isDeclaredIn(within, obj) && l.isFreeName(id.Name):
+		// Reflection sees a type's name.
+		c.text(id.Name)
+	case obj == nil || isDeclaredIn(within, obj):
 		// The suffix keeps it from hiding a name that a hole uses.
 		c.text(id.Name + "_")
 	case !isLocal(obj):
@@ -142,6 +177,10 @@ func (c *hostCode) name(id *ast.Ident, within ast.Node, inClosure bool) {
 	}
 }
 
+func isDeclaredIn(node ast.Node, obj types.Object) bool {
+	return node.Pos() <= obj.Pos() && obj.Pos() < node.End()
+}
+
 func isVariable(obj types.Object) bool {
 	v, ok := obj.(*types.Var)
 	return ok && !v.IsField()
@@ -151,10 +190,13 @@ func (c *hostCode) local(id *ast.Ident, obj types.Object, inClosure bool) {
 	l := c.l
 	switch obj := obj.(type) {
 	case *types.TypeName:
+		if generic, ok := obj.Type().(interface{ TypeParams() *types.TypeParamList }); ok && generic.TypeParams().Len() > 0 {
+			l.cannotSpell(id.Pos(), obj.Name()+", a generic type that is declared inside a function")
+		}
 		c.text(l.typeText(id.Pos(), l.concrete(obj.Type())))
 	case *types.Const:
 		if !isBasic(obj.Type(), types.IsUntyped) {
-			c.text(l.typeText(id.Pos(), obj.Type()))
+			c.text(l.typeText(id.Pos(), l.concrete(obj.Type())))
 		}
 		c.text("(" + constantText(obj.Val(), obj.Type()) + ")")
 	default:

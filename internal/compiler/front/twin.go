@@ -28,7 +28,7 @@ type twin struct {
 func (l *lowerer) twin(e entry) {
 	l.requireWellTyped(l.functionOf(e.fn))
 	l.requireFreeName(e.fn)
-	l.contract = e.contract
+	l.entry, l.contract = e.fn, e.contract
 	t := &twin{lowerer: l, fn: e.fn, params: typeParameters(e.fn)}
 	header, run := t.header(), ""
 	if len(t.params) == 0 {
@@ -147,7 +147,7 @@ func (t *twin) run(in *instance) string {
 	if t.fn.Signature().Recv() != nil {
 		c.receiver, args = &args[0], args[1:]
 	}
-	name, passed := t.outline(pos, c, args)
+	name, passed := t.outlineEntry(c, args)
 	if base, _, generic := strings.Cut(name, "["); generic {
 		name = base + "[" + typeList(t.spelled) + "]"
 	}
@@ -160,6 +160,22 @@ func (t *twin) run(in *instance) string {
 	}
 	call := name + "(call, " + strings.Join(operands, ", ") + ")"
 	return strings.TrimPrefix(strings.Join(assigned, ", ")+" = "+call, " = ")
+}
+
+// outlineEntry is outline for the entry point, which runs as plain Go if its host code cannot be spelled.
+func (t *twin) outlineEntry(c *callee, args []ref) (name string, passed []ref) {
+	t.position = position{frame: &frame{}, block: new(ir.Block)}
+	defer func() { t.position, t.localTypes = position{}, nil }()
+	c.plain = t.unless(unspellable, func() {
+		first := len(t.Funcs)
+		name, passed = t.outline(c.pos(), c, args)
+		t.declareLocalTypes(first)
+	})
+	if c.plain != "" {
+		c.expr = t.functionOf(c.fn).decl.Name
+		return t.outline(c.pos(), c, args)
+	}
+	return name, passed
 }
 
 // choice compiles the instances of a generic F, and returns the statement that picks one.

@@ -113,7 +113,11 @@ func (c *hostCode) memory(r ref) {
 }
 
 func (c *hostCode) view(r ref) {
-	c.text("(*(*" + c.l.typeText(c.stmt.Pos, r.typ) + ")(")
+	if !c.l.canSpell(r.typ) && c.l.canView(r.typ) {
+		c.text("(*" + c.l.Runtime() + ".Like(" + c.l.nilPointerTo(r.typ) + ", ")
+	} else {
+		c.text("(*(*" + c.l.typeText(c.stmt.Pos, r.typ) + ")(")
+	}
 	c.scalar(r.addr)
 	c.text("))")
 }
@@ -134,12 +138,14 @@ func (c *hostCode) value(r ref) {
 		c.text(r.text)
 	case isNil(r.typ):
 		c.text("nil")
+	case r.callee != nil && !l.canSpell(r.typ) && r.typ == r.typ.Underlying():
+		c.function(r.callee)
 	case r.callee != nil:
 		c.text("(" + l.typeText(pos, r.typ) + ")(")
 		c.function(r.callee)
 		c.text(")")
-	case isStandIn(r.typ):
-		// Its constraint may allow no conversion.
+	case isStandIn(r.typ) || !l.canSpell(r.typ):
+		// A stand-in's constraint may allow no conversion.
 		c.view(l.frozenCopy(pos, r))
 	case len(r.leaves) == 2 && r.leaves[0].Op == ir.OpText && r.leaves[1].Is(int64(len(r.leaves[0].Name))):
 		// go vet wants to see a format as a constant.

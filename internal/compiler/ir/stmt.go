@@ -19,6 +19,10 @@ type Func struct {
 	Pos  token.Pos
 	// Header is the Go declaration up to the body.
 	Header string
+	// Types are Go declarations that precede the body, each in a block inside the last.
+	Types []string
+	// End is where the deferred calls run, if there are any.
+	End token.Pos
 	// Contract allows a product and a sum to become one fused multiply-add.
 	Contract bool
 	// Recovers is set if it, or a function that calls it, may go on after a failed check.

@@ -27,7 +27,7 @@ func (f *File) hostFunction(fn *ir.Func) string {
 			inKernel[s] = true
 		}
 	}
-	p.Braces(fn.Header, func() {
+	body := func() {
 		for alloc := range ir.Find[*ir.Alloc](fn.Body...) {
 			if alloc.Confined && !isSmall(alloc) && !alloc.Elem.HasPointers && !inKernel[alloc] {
 				p.scratch[alloc] = p.NewName()
@@ -36,11 +36,29 @@ func (f *File) hostFunction(fn *ir.Func) string {
 		}
 		p.rearranged()
 		p.block(fn.Body)
-		if !endsForGood(fn.Body) {
+		switch {
+		case endsForGood(fn.Body):
+		case fn.End.IsValid():
+			p.attributed(fn.End, func() { p.Line("return") })
+		default:
 			p.Line("return")
 		}
-	})
+	}
+	p.withTypes(fn.Header, fn.Types, body)
 	return p.String()
+}
+
+func (p *printer) withTypes(header string, types []string, body func()) {
+	p.Braces(header, func() {
+		if len(types) > 0 {
+			p.Line("%s", types[0])
+		}
+		if len(types) > 1 {
+			p.withTypes("", types[1:], body)
+		} else {
+			body()
+		}
+	})
 }
 
 // endsForGood reports whether go vet would call a statement after block unreachable.
