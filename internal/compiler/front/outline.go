@@ -147,7 +147,7 @@ func (l *lowerer) hostFunction(pos token.Pos, name string, operands []ref) {
 		frame, sig := l.newFrame(c, token.NoPos)
 		l.frame = frame
 		f.Name, f.Pos = l.displayName(c), c.pos()
-		l.recovers = l.recovers || l.defersRecover(frame)
+		l.recovers = l.recovers || c.plain == "" && l.defersRecover(frame)
 		f.Recovers = l.recovers
 		var returned []ref
 		for result := range sig.Results().Variables() {
