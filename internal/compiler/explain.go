@@ -18,14 +18,14 @@ func (p *Package) Explain() string {
 	for _, fn := range p.program.Funcs {
 		e.fn, e.launches = fn, 0
 		e.line(0, "%s: func %s", p.report.Place(fn.Pos), fn.Name)
-		if e.block(1, fn.Body); e.launches == 0 && !ir.Any(isCompiledCall, fn.Body...) {
+		if e.block(1, fn.Body); e.launches == 0 && !ir.Any(standsForLoops, fn.Body...) {
 			e.line(1, "no par loop: it runs as plain Go")
 		}
 	}
 	return e.out.String()
 }
 
-func isCompiledCall(s *ir.Go) bool { return s.Compiled }
+func standsForLoops(s *ir.Go) bool { return s.Compiled || s.Note != "" }
 
 type explainer struct {
 	*Package

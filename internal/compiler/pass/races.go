@@ -24,8 +24,7 @@ func refuseRaces(u *unit) {
 }
 
 func (u *unit) refuse(at ir.Stmt, loop *ir.Loop, cause, advice string) {
-	r := diag.Refusal{Pos: cmp.Or(positionOf(at), loop.Pos()), Cause: cause + ", so the par loop depends on its order", Advice: advice}
-	r.Calls = loop.Sources[0].Calls
+	r := diag.Refusal{Pos: cmp.Or(positionOf(at), loop.Pos()), Cause: cause + ", so the par loop depends on its order", Advice: advice, Calls: loop.Sources[0].Calls}
 	u.report.Refuse(r)
 }
 
@@ -58,9 +57,12 @@ func (u *unit) refuseBadReductions(loop *ir.Loop) {
 		case assigns && reads[r.Place] != nil:
 			u.refuse(r.Stmt, loop, name+" is declared outside the loop, and is both assigned and read in it",
 				"declare it inside the loop, or update it only as a reduction: "+reductionForms)
+		case r.Follower && reads[r.Place] != nil:
+			u.refuse(r.Stmt, loop, name+" changes each time that a better value is found, and is computed from what it held before",
+				"assign it only values of the iteration's own, such as its index")
 		case reads[r.Place] != nil:
 			u.refuse(reads[r.Place], loop, name+" is read while it is being reduced",
-				"read it after the loop; for running totals use par.Scan")
+				"read it after the loop; for running totals use par.Scan, and for random numbers call par.NewRand(seed, uint64(i)) inside the loop")
 		case assigns && scope.Varies(value) && alwaysRuns(loop.Body, r.Stmt):
 			u.refuse(r.Stmt, loop, "every iteration overwrites "+name,
 				"declare it inside the loop, or compute the value you want after the loop")

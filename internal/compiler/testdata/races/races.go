@@ -102,3 +102,16 @@ func divideByFirst(x []float64) {
 		x[i] /= x[0] // refused: the first iteration writes the element that all read
 	}
 }
+
+//sinter:compile
+func records(x []float64) (best float64, broken int) {
+	r := par.NewRand(1, 2)
+	for i := range par.N(len(x)) {
+		if x[i] > best {
+			best = x[i]
+			broken++ // refused: each time that a better value is found
+		}
+		x[i] = r.Float64() // refused: par.NewRand(seed, uint64(i))
+	}
+	return best, broken
+}
