@@ -122,7 +122,7 @@ func (p *Package) run(dump io.Writer, then Stage) (defect error) {
 }
 
 // Empty reports whether the package has no marked function.
-func (p *Package) Empty() bool { return len(p.program.Funcs) == 0 }
+func (p *Package) Empty() bool { return len(p.trace.Entries) == 0 }
 
 // GPUSources returns every form of every kernel that runs on GPUs.
 func (p *Package) GPUSources() []string { return gocode.Emit(p.program).GPUSources }

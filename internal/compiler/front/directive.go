@@ -53,11 +53,16 @@ func (l *lowerer) entries() []entry {
 	return entries
 }
 
+// neededPredeclared are the names of Go's that generated code may use where the source does not.
+var neededPredeclared = strings.Fields("nil true false error bool string float32 float64 int int8 int16 int32 int64 uint uint8 uint16 uint32 uint64 uintptr")
+
 func (l *lowerer) refuseReservedNames() {
 	scope := l.pkg.Types.Scope()
 	for _, name := range scope.Names() {
 		if strings.HasPrefix(name, generated.Plain.Prefix) {
 			l.report.Refuse(diag.Refusal{Pos: scope.Lookup(name).Pos(), Cause: "names that start with " + generated.Plain.Prefix + " belong to generated code", Advice: "rename " + name})
+		} else if slices.Contains(neededPredeclared, name) {
+			l.report.Refuse(diag.Refusal{Pos: scope.Lookup(name).Pos(), Cause: "this hides Go's own " + name + ", which generated code needs", Advice: "rename it"})
 		}
 	}
 }

@@ -2,14 +2,12 @@ package front
 
 import (
 	"cmp"
-	"go/ast"
 	"go/types"
 	"slices"
-	"strings"
 )
 
 // This file chooses the types for which a generic entry point is compiled: those with which its package
-// uses it or its twin, and then the likeliest of those that its constraints allow.
+// and its tests use it or its twin, and then the likeliest of those that its constraints allow.
 
 // maxGuesses bounds the instances that nothing in the package asks for.
 const maxGuesses = 20
@@ -24,15 +22,15 @@ const commonKinds = 7
 
 func (l *lowerer) instances(fn *types.Func) []*instance {
 	params := typeParameters(fn)
-	exact := slices.ContainsFunc(params, func(p *types.TypeParam) bool { return constraintOf(p).NumMethods() > 0 })
 	var all []*instance
 	seen := map[string]bool{}
 	add := func(args []types.Type, guessed bool) bool {
 		in := &instance{typeArgs: resolved(params, args)}
-		if !satisfy(params, in.typeArgs) || !exact && slices.ContainsFunc(args, types.IsInterface) {
+		if !satisfy(params, in.typeArgs) {
 			return false
 		}
-		if !exact {
+		// Go converts and asserts a type parameter differently from an interface.
+		if !needsExactTypes(params) && !slices.ContainsFunc(args, isPlainInterface) {
 			in = l.withStandIns(fn.Pos(), params, args)
 		}
 		key := ""
@@ -45,8 +43,14 @@ func (l *lowerer) instances(fn *types.Func) []*instance {
 		in.guessed, seen[key], all = guessed, true, append(all, in)
 		return true
 	}
-	for _, args := range l.usedTypeArguments(fn) {
+	for _, args := range l.usedTypeArguments(fn, user{l.pkg.Types, l.pkg.TypesInfo, l.pkg.Syntax}) {
 		add(args, false)
+	}
+	if slices.ContainsFunc(params, func(p *types.TypeParam) bool { return len(terms(p.Constraint())) == 0 }) {
+		// A test must not keep its package from compiling, so these count as guesses.
+		for _, args := range l.usedTypeArguments(fn, l.tests()...) {
+			add(args, true)
+		}
 	}
 	guesses := 0
 	for _, args := range l.likelyTypeArguments(params) {
@@ -55,6 +59,17 @@ func (l *lowerer) instances(fn *types.Func) []*instance {
 		}
 	}
 	return all
+}
+
+func isPlainInterface(t types.Type) bool { return types.IsInterface(t) && !isTypeParam(t) }
+
+func needsExactTypes(params []*types.TypeParam) bool {
+	return slices.ContainsFunc(params, func(p *types.TypeParam) bool { return constraintOf(p).NumMethods() > 0 })
+}
+
+// isOpen reports whether p's constraint lets code see nothing of its argument but how it lies in memory.
+func isOpen(p *types.TypeParam) bool {
+	return len(terms(p.Constraint())) == 0 && constraintOf(p).NumMethods() == 0
 }
 
 func constraintOf(p *types.TypeParam) *types.Interface {
@@ -84,60 +99,6 @@ func satisfy(params []*types.TypeParam, args []types.Type) bool {
 func isTypeParam(t types.Type) bool {
 	_, ok := t.(*types.TypeParam)
 	return ok
-}
-
-// usedTypeArguments returns those with which the package mentions fn or its receiver's type, or calls its twin.
-func (l *lowerer) usedTypeArguments(fn *types.Func) [][]types.Type {
-	var all [][]types.Type
-	add := func(list *types.TypeList) {
-		args := slices.Collect(list.Types())
-		if len(args) > 0 && !slices.ContainsFunc(args, func(t types.Type) bool { return !l.canSpell(t) || mentions(t, isLocalType) }) {
-			all = append(all, args)
-		}
-	}
-	info := l.pkg.TypesInfo
-	if recv := fn.Signature().Recv(); recv != nil {
-		for _, tv := range info.Types {
-			if named := namedBehind(tv.Type); named != nil && named.Origin() == namedBehind(recv.Type()).Origin() {
-				add(named.TypeArgs())
-			}
-		}
-	}
-	for id, used := range info.Instances {
-		if info.Uses[id] == fn {
-			add(used.TypeArgs)
-		}
-	}
-	for _, file := range l.pkg.Syntax {
-		for n := range ast.Preorder(file) {
-			if call, ok := n.(*ast.CallExpr); ok {
-				add(l.twinTypeArguments(fn, call))
-			}
-		}
-	}
-	slices.SortFunc(all, func(a, b []types.Type) int {
-		return slices.CompareFunc(a, b, func(s, t types.Type) int { return strings.Compare(s.String(), t.String()) })
-	})
-	return all
-}
-
-// twinTypeArguments returns those of a call of fn's twin, which does not exist yet, by asking what fn's would be.
-func (l *lowerer) twinTypeArguments(fn *types.Func, call *ast.CallExpr) *types.TypeList {
-	plain := &ast.Ident{NamePos: call.Pos(), Name: fn.Name()}
-	twin, fun := call.Fun, ast.Expr(plain)
-	switch e := call.Fun.(type) {
-	case *ast.IndexExpr:
-		twin, fun = e.X, &ast.IndexExpr{X: plain, Index: e.Index}
-	case *ast.IndexListExpr:
-		twin, fun = e.X, &ast.IndexListExpr{X: plain, Indices: e.Indices}
-	}
-	if id, ok := twin.(*ast.Ident); !ok || id.Name != fn.Name()+"On" || len(call.Args) < 2 {
-		return nil
-	}
-	info := &types.Info{Instances: map[*ast.Ident]types.Instance{}}
-	// A call that does not check may still have had its types inferred, and is for the Go compiler to report.
-	_ = types.CheckExpr(l.World.Fset, l.pkg.Types, call.Pos(), &ast.CallExpr{Fun: fun, Args: call.Args[2:], Ellipsis: call.Ellipsis}, info)
-	return info.Instances[plain].TypeArgs
 }
 
 // likelyTypeArguments returns combinations of candidates, the likeliest first.

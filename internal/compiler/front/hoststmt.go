@@ -33,6 +33,9 @@ func (l *lowerer) hostCall(e *ast.CallExpr, keyword string, target ref, args []r
 	} else {
 		code.value(target)
 	}
+	for _, arg := range args {
+		l.requireOwnName(e.Lparen, arg.typ)
+	}
 	code.text("(")
 	code.list(args)
 	if e.Ellipsis.IsValid() {

@@ -57,6 +57,16 @@ func (l *lowerer) localAlias(pos token.Pos, t types.Type) types.Type {
 	return pseudoType(local.alias, t.Underlying())
 }
 
+// requireOwnName refuses to show reflection a t that another package declares inside a function, since it would name this one.
+func (l *lowerer) requireOwnName(pos token.Pos, t types.Type) {
+	mentions(t, func(part types.Type) bool {
+		if named, ok := part.(*types.Named); ok && isLocalType(named) && named.Obj().Pkg() != l.pkg.Types {
+			l.cannotSpell(pos, named.Obj().Name()+", which is local to a function of package "+named.Obj().Pkg().Name())
+		}
+		return false
+	})
+}
+
 // isMisnamed reports whether field is embedded, and spelling its type would give it another name.
 func (l *lowerer) isMisnamed(field *types.Var) bool {
 	if named := namedBehind(field.Type()); named != nil {

@@ -58,7 +58,8 @@ func (l *lowerer) forStatement(s *ast.ForStmt, name string) {
 		}
 	}
 	// The bound is left in the body, for a pass to lift out if it turns out not to change.
-	if counter, start, step := l.counter(s); counter != nil {
+	shared := l.sharesVariables(s)
+	if counter, start, step := l.counter(s); counter != nil && !shared {
 		t := l.concrete(counter.Type())
 		l.loop(s.Pos(), ir.Loop{Lo: l.Convert(ir.Int, l.scalar(start)), Step: step}, func(index *ir.Value) {
 			l.vars[counter] = scalars(t, l.Convert(l.layout(t), index))
@@ -72,7 +73,7 @@ func (l *lowerer) forStatement(s *ast.ForStmt, name string) {
 	// Each iteration has its own copy of the loop's variables, in case their addresses outlive it.
 	carried := map[types.Object]ref{}
 	var declared []types.Object
-	if init, ok := s.Init.(*ast.AssignStmt); ok && init.Tok == token.DEFINE {
+	if init, ok := s.Init.(*ast.AssignStmt); ok && init.Tok == token.DEFINE && !shared {
 		for _, target := range init.Lhs {
 			if obj := l.info.Defs[target.(*ast.Ident)]; obj != nil && l.fn.changes[obj] > 0 {
 				declared, carried[obj] = append(declared, obj), l.vars[obj]
@@ -121,9 +122,17 @@ func (l *lowerer) counter(s *ast.ForStmt) (obj types.Object, start ast.Expr, ste
 
 func (l *lowerer) rangeStatement(s *ast.RangeStmt, name string) {
 	pos, t := s.Pos(), l.typeOf(s.X)
+	shared := l.sharedRangeVariables(s)
 	run := func(values ...ref) {
-		l.callsFirst(s.Key, s.Value)
-		l.assign(pos, []ast.Expr{s.Key, s.Value}, func() []ref { return values })
+		if shared == nil {
+			l.callsFirst(s.Key, s.Value)
+			l.assign(pos, []ast.Expr{s.Key, s.Value}, func() []ref { return values })
+		}
+		for i, variable := range shared {
+			if variable.addr != nil {
+				l.store(pos, variable, values[i])
+			}
+		}
 		l.iteration(s.Body, name)
 	}
 	switch integer := types.Typ[types.Int]; {

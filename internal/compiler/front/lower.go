@@ -11,6 +11,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"sync"
 
 	"golang.org/x/tools/go/packages"
 
@@ -36,6 +37,7 @@ type lowerer struct {
 	localTypes, defining []*localType
 	// localNames are declared inside host functions, so no import may have them.
 	localNames map[string]bool
+	tests      func() []user
 	// plain remembers why functions of other packages could not be compiled.
 	plain map[string]string
 	// notInlined remembers the helpers that turned out to need host code.
@@ -107,6 +109,7 @@ func (w *World) Lower(pkg *packages.Package, report *diag.Report) *ir.Program {
 		layouts: map[types.Type]*ir.Type{}, linked: map[*types.Var]string{}, aliases: map[*types.Named]types.Object{}, inferrers: map[string]string{},
 		outlined: map[string]outlined{}, plain: map[string]string{}, notInlined: map[ast.Node]bool{}, libraryErrors: map[*ir.Value]bool{},
 	}
+	l.tests = sync.OnceValue(l.testUsers)
 	for _, entry := range l.entries() {
 		l.collecting(func() { l.twin(entry) })
 	}

@@ -158,6 +158,7 @@ func (l *lowerer) nameable(pos token.Pos, t types.Type) types.Type {
 				return l.localAlias(pos, t)
 			}
 			if !l.canName(t.Obj()) && l.aliasOf(t) != nil {
+				l.trace.choose(l.entry, []types.Type{l.aliasOf(t).Type()})
 				return pseudoType(l.qualified(pos, l.aliasOf(t)), t.Underlying())
 			}
 			l.mustName(pos, t.Obj())

@@ -60,6 +60,10 @@ func (c *hostCode) source(node ast.Node) {
 			literals--
 			attribute(n.Body.Rbrace, l.userPos(n.Body.Rbrace))
 			return false
+		case *ast.ForStmt, *ast.RangeStmt:
+			if l.sharesVariables(n) {
+				l.cannotSpell(n.Pos(), "a loop whose iterations share its variables, as they did before Go 1.22")
+			}
 		case *ast.SelectorExpr:
 			id, _ := n.X.(*ast.Ident)
 			if pkg, imported := l.info.Uses[id].(*types.PkgName); imported {

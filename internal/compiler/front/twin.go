@@ -182,9 +182,6 @@ func (t *twin) outlineEntry(c *callee, args []ref) (name string, passed []ref) {
 // A guess that is refused is left out, unless all are.
 func (t *twin) choice() string {
 	report, instances := t.report, t.instances(t.fn)
-	if len(instances) == 0 {
-		t.refuse(t.fn.Pos(), "nothing says for which types "+t.fn.Name()+" is to be compiled", "use it with those types somewhere in this package, or mark a function that calls it")
-	}
 	var cases []string
 	var dropped []diag.Refusal
 	for _, in := range instances {
@@ -227,6 +224,9 @@ func (t *twin) test(in *instance) string {
 				}
 				return nil
 			})
+			if isOpen(t.params[i]) {
+				relation = "SameLayout"
+			}
 		}
 		tests = append(tests, fmt.Sprintf("%s.%s[%s, %s]()", t.Runtime(), relation, t.spelled[i], t.typeText(token.NoPos, arg)))
 	}

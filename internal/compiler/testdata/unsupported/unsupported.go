@@ -56,11 +56,6 @@ func beyondNumbers(p *atomic.Pointer[int], v *atomic.Value, words [][]string) {
 	}
 }
 
-type measure interface{ size() int }
-
-//sinter:compile
-func generic[T measure](x []T) {} // refused: nothing says for which types | use it with those types
-
 //sinter:compile
 func genericBody[T int | int32](x []T, m map[T]T) {
 	for i := range par.N(len(x)) {
