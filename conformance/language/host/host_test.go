@@ -43,7 +43,7 @@ type (
 	boxes  []box
 )
 
-func (b box) Length() float64 { return float64(b.w) }
+func (b box) Length() float64 { return float64(b.w + b.h) }
 
 func TestInstancesThatOnlyTestsUse(t *testing.T) {
 	oracle.Check(t, []oracle.Case{
@@ -56,5 +56,8 @@ func TestInstancesThatOnlyTestsUse(t *testing.T) {
 func TestNoInstanceAtAll(t *testing.T) {
 	if _, err := measureOn(t.Context(), oracle.Targets(t)[0].Device, box{}); !errors.Is(err, sinter.ErrNotCompiled) {
 		t.Errorf("got %v, want ErrNotCompiled", err)
+	}
+	if got := measure(box{1, 2}); got != 3 {
+		t.Errorf("the plain function gives %v, want 3", got)
 	}
 }

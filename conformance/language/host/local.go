@@ -24,10 +24,11 @@ func localNames(x []float64) string {
 		Row `json:"row"`
 		ID
 		both
+		any
 		Next *record
 	}
 	double(x)
-	asJSON, _ := json.Marshal(record{Row: Row{len(x)}, ID: 2, Next: &record{}})
+	asJSON, _ := json.Marshal(record{Row: Row{len(x)}, ID: 2, any: 3, Next: &record{}})
 	asXML, _ := xml.Marshal(Row{len(x)})
 	inClosure := func() string {
 		type inner struct{ A int }
@@ -43,7 +44,7 @@ func genericLocals[T float64 | int](x []T) string {
 	type point struct{ X T }
 	type path struct {
 		point
-		rest []point
+		Rest []point
 	}
 	type key int
 	const last key = 2

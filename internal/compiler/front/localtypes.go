@@ -72,7 +72,8 @@ func (l *lowerer) isMisnamed(field *types.Var) bool {
 	if named := namedBehind(field.Type()); named != nil {
 		return field.Embedded() && (isLocalType(named) || !l.canName(named.Obj()) || named.Obj().Name() != field.Name())
 	}
-	return field.Embedded() && strings.TrimPrefix(types.Unalias(field.Type()).String(), "*") != field.Name()
+	basic, _ := field.Type().(*types.Basic)
+	return field.Embedded() && (basic == nil || basic.Name() != field.Name())
 }
 
 // withEmbeddedNames returns a spelling of t, which has misnamed fields.
