@@ -39,7 +39,8 @@ func (f *File) hostFunction(fn *ir.Func) string {
 		switch {
 		case endsForGood(fn.Body):
 		case fn.End.IsValid():
-			p.attributed(fn.End, func() { p.Line("return") })
+			// Without the block, linters would find a redundant return at the user's line.
+			p.Braces("", func() { p.attributed(fn.End, func() { p.Line("return") }) })
 		default:
 			p.Line("return")
 		}
