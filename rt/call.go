@@ -200,6 +200,5 @@ func (c *Call) failure(site int, values []uint64) raisedPanic {
 	if site == launch.SiteOutOfMemory {
 		site = int(values[2])
 	}
-	s := c.module.Sites[site-1]
-	return failedCheck(s.File, s.Line, s.Message(values))
+	return failedCheck(c.module.Sites[site-1], values)
 }

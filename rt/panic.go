@@ -27,13 +27,19 @@ func (runtimeError) RuntimeError()   {}
 
 const runtimePrefix = "runtime error: "
 
-func failedCheck(file string, line int, message string) raisedPanic {
-	p := raisedPanic{value: message}
-	if strings.HasPrefix(message, runtimePrefix) {
-		p.value = runtimeError{inGoWords(message)}
+func failedCheck(site Site, values []uint64) raisedPanic {
+	var value any
+	if site.Panic != nil {
+		value = site.Panic(site.Values(values))
+	} else if message := site.Message(values); strings.HasPrefix(message, runtimePrefix) {
+		value = runtimeError{inGoWords(message)}
+	} else {
+		value = message
 	}
-	p.err = panicError(p.value, file, line)
-	return p
+	if value == nil {
+		value = new(runtime.PanicNilError)
+	}
+	return raisedPanic{value, panicError(value, site.File, site.Line)}
 }
 
 // inGoWords leaves out what Go does when a bound is negative: the other bounds, and the length.
@@ -54,7 +60,8 @@ func inGoWords(message string) string {
 
 // describe returns the error for a recovered value. It must be called while the panicking frames are on the stack.
 func (p raisedPanic) describe(value any) *sinter.PanicError {
-	if value == p.value {
+	// Unlike ==, this holds for a NaN, and cannot panic.
+	if p.err != nil && reflect.TypeOf(value) == reflect.TypeOf(p.value) && fmt.Sprint(value) == p.err.Message {
 		return p.err
 	}
 	file, line := userFrame()

@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"fmt"
 	"go/token"
 	"path/filepath"
 
@@ -12,7 +13,16 @@ type Site struct {
 	File          string
 	Line          int
 	Format, Kinds string
+	Panic         string
 	Pos           token.Pos
+}
+
+// Fields spells what the site says, in Go.
+func (s Site) Fields() string {
+	if s.Panic == "" {
+		return fmt.Sprintf("Format: %q, Kinds: %q", s.Format, s.Kinds)
+	}
+	return fmt.Sprintf("Kinds: %q, Panic: func(%s []interface{}) interface{} { return %s }", s.Kinds, ir.PanicValues, s.Panic)
 }
 
 // Sites numbers the checks of one package.
@@ -31,7 +41,7 @@ func (s *Sites) OfAlloc(alloc *ir.Alloc) int {
 // Number returns the number, from 1, that check reports when it fails.
 func (s *Sites) Number(check *ir.Check) int {
 	at := s.Fset.Position(check.Pos)
-	site := Site{File: filepath.Base(at.Filename), Line: at.Line, Format: check.Format, Pos: check.Pos}
+	site := Site{File: filepath.Base(at.Filename), Line: at.Line, Format: check.Format, Panic: check.Panic, Pos: check.Pos}
 	for _, v := range check.Values {
 		kind := map[ir.Kind]string{ir.KindBool: "b", ir.KindSigned: "i", ir.KindUnsigned: "u", ir.KindFloat: "d"}[v.Type.Kind]
 		if v.Type == ir.Float32 {

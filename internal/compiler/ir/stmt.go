@@ -1,6 +1,9 @@
 package ir
 
-import "go/token"
+import (
+	"fmt"
+	"go/token"
+)
 
 // A Program is the compiled code of one package.
 type Program struct {
@@ -121,8 +124,23 @@ type Check struct {
 	leaf
 	Cond   *Value
 	Format string
+	// Panic, if set, takes the place of Format: it is the Go expression for the value to panic with.
+	Panic  string
 	Values []*Value
 	Pos    token.Pos
+}
+
+// PanicValues names the slice in which a check's Panic finds its Values.
+const PanicValues = "_values"
+
+// Report adds v to the check's Values, and returns the expression by which its Panic reads it.
+func (s *Check) Report(v *Value) string {
+	t := v.Type
+	if t.IsInteger() {
+		t = map[Kind]*Type{KindSigned: Int64, KindUnsigned: Uint64}[t.Kind]
+	}
+	s.Values = append(s.Values, v)
+	return fmt.Sprintf("%s[%d].(%s)", PanicValues, len(s.Values)-1, t)
 }
 
 // Update replaces Place with Op(Place, Value). The iterations of a parallel loop may share the place:

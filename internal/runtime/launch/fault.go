@@ -28,10 +28,15 @@ type Site struct {
 	Format string
 	// Kinds has a letter per value: i (signed), u (unsigned), f (float32), d (float64) or b (bool).
 	Kinds string
+	// Panic, if set, takes the place of Format. It builds the value of the user's own panic.
+	Panic func(values []any) any
 }
 
 // Message words the fault as Go words the same panic.
-func (s Site) Message(bits []uint64) string {
+func (s Site) Message(bits []uint64) string { return fmt.Sprintf(s.Format, s.Values(bits)...) }
+
+// Values decodes a fault's values. Integers come as int64 or uint64.
+func (s Site) Values(bits []uint64) []any {
 	values := make([]any, len(s.Kinds))
 	for i, kind := range s.Kinds {
 		switch kind {
@@ -47,5 +52,5 @@ func (s Site) Message(bits []uint64) string {
 			values[i] = bits[i]
 		}
 	}
-	return fmt.Sprintf(s.Format, values...)
+	return values
 }

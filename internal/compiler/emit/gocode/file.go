@@ -65,7 +65,7 @@ func (f *File) Source(s Setting) ([]byte, error) {
 		if !s.Origin.AddSite(site.Pos) {
 			place = fmt.Sprintf("File: %q, Line: %d, ", site.File, site.Line)
 		}
-		module += fmt.Sprintf("{%sFormat: %q, Kinds: %q},\n", place, site.Format, site.Kinds)
+		module += "{" + place + site.Fields() + "},\n"
 	}
 	body := strings.Join(slices.Concat(f.Decls, []string{module + "},\n}"}, f.decls, []string{s.Origin.Declarations(&f.Imports)}), "\n\n")
 	text := fmt.Sprintf("%s\npackage %s\n\nimport (\n%s)\n\n%s", generated.Header(""), s.Package, f.importsFor(body), body)
