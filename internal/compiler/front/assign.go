@@ -88,6 +88,8 @@ func (l *lowerer) destination(pos token.Pos, target ast.Expr) func(ref) {
 		return nil
 	case l.info.Defs[id] != nil:
 		return func(v ref) { l.bind(l.info.Defs[id], l.assignable(pos, v, l.typeOf(id))) }
+	case l.definesLate(l.info.Uses[id]):
+		return func(v ref) { l.bind(l.info.Uses[id], l.assignable(pos, v, l.typeOf(id))) }
 	case l.isMapElement(target):
 		index := ast.Unparen(target).(*ast.IndexExpr)
 		code := l.hostCode(index.Pos(), "a map")
@@ -102,6 +104,11 @@ func (l *lowerer) destination(pos token.Pos, target ast.Expr) func(ref) {
 	}
 	dst := l.operand(target)
 	return func(v ref) { l.store(pos, dst, l.assignable(pos, v, dst.typ)) }
+}
+
+// definesLate reports whether assigning obj is as good as declaring it. It is not for a result that a return will read from memory.
+func (l *lowerer) definesLate(obj types.Object) bool {
+	return l.fn.definedLate[obj] && (l.results == nil || obj.(*types.Var).Kind() != types.ResultVar)
 }
 
 // accumulateLogical lowers "x = x && e" as "if x { x = e }", and likewise ||, which is the form in

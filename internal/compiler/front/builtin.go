@@ -2,22 +2,17 @@ package front
 
 import (
 	"go/ast"
-	"go/constant"
 	"go/token"
 	"go/types"
-	"strings"
 
 	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/sinter-go/sinter/internal/compiler/ir"
 )
 
-// maxPanicValues is the most values that a kernel can hand to a panic's message.
-const maxPanicValues = 8
-
 func (l *lowerer) builtin(e *ast.CallExpr) []ref {
 	pos, name := e.Pos(), typeutil.Callee(l.info, e).Name()
-	if name == "panic" && l.simplePanic(e) {
+	if name == "panic" && l.panicAsCheck(e) {
 		return nil
 	}
 	l.callsFirst(e.Args...)
@@ -38,6 +33,8 @@ func (l *lowerer) builtin(e *ast.CallExpr) []ref {
 			best = l.Binary(map[string]ir.Op{"min": ir.OpMin, "max": ir.OpMax}[name], best, l.scalar(arg))
 		}
 		return []ref{scalars(t, best)}
+	case (name == "min" || name == "max") && l.parDepth > 0:
+		return []ref{l.extremeString(pos, t, name == "max", l.values(e.Args))}
 	case name == "real" || name == "imag":
 		return []ref{scalars(t, l.leaves(pos, l.value(e.Args[0]))[map[string]int{"real": 0, "imag": 1}[name]])}
 	case name == "complex":
@@ -80,9 +77,9 @@ func (l *lowerer) length(pos token.Pos, r ref, capacity bool) *ir.Value {
 		return l.Int(fixed.Len())
 	}
 	if capacity {
-		return l.arrayOf(pos, r).cap
+		return l.arrayOf(pos, r.bare()).cap
 	}
-	return l.arrayOf(pos, r).len
+	return l.arrayOf(pos, r.bare()).len
 }
 
 func (l *lowerer) makeSlice(e *ast.CallExpr, t types.Type) ref {
@@ -98,42 +95,4 @@ func (l *lowerer) makeSlice(e *ast.CallExpr, t types.Type) ref {
 		return l.newSlice(e.Pos(), t, length, length)
 	}
 	return l.newSlice(e.Pos(), t, length, size(e.Args[2], length, "cap"))
-}
-
-// simplePanic lowers a panic of a constant, or of fmt.Sprintf on scalars, to a check that fails.
-func (l *lowerer) simplePanic(e *ast.CallExpr) bool {
-	failure := &ir.Check{Cond: l.Bool(false), Pos: l.userPos(e.Pos())}
-	if c := l.info.Types[e.Args[0]].Value; c != nil && (l.parDepth > 0 || types.Default(l.typeOf(e.Args[0])) == types.Typ[types.String]) {
-		text := c.String()
-		if c.Kind() == constant.String {
-			text = constant.StringVal(c)
-		}
-		failure.Format = strings.ReplaceAll(text, "%", "%%")
-		l.emit(failure)
-		return true
-	}
-	if message := libraryPanics[types.ExprString(e.Args[0])]; message != "" && l.fn.pkg.PkgPath == "math/bits" {
-		l.check(e.Pos(), failure.Cond, message)
-		return true
-	}
-	call, ok := ast.Unparen(e.Args[0]).(*ast.CallExpr)
-	if !ok || len(call.Args) > 1+maxPanicValues {
-		return false
-	}
-	if fn := typeutil.StaticCallee(l.info, call); fn == nil || fn.FullName() != "fmt.Sprintf" || l.info.Types[call.Args[0]].Value == nil {
-		return false
-	}
-	for _, arg := range call.Args[1:] {
-		t := l.typeOf(arg)
-		// On the host a String method can have its say.
-		if !isBasic(t, types.IsBoolean|types.IsInteger|types.IsFloat) || l.parDepth == 0 && types.NewMethodSet(t).Len() > 0 {
-			return false
-		}
-	}
-	failure.Format = constant.StringVal(l.info.Types[call.Args[0]].Value)
-	for _, arg := range l.values(call.Args[1:]) {
-		failure.Values = append(failure.Values, l.leaves(e.Pos(), arg)[0])
-	}
-	l.emit(failure)
-	return true
 }

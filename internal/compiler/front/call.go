@@ -25,6 +25,9 @@ func (l *lowerer) callOperands(e *ast.CallExpr) (target ref, args []ref) {
 }
 
 func (l *lowerer) invoke(e *ast.CallExpr, target ref, args []ref) (results []ref) {
+	if target.packageVariable != nil && l.parDepth > 0 {
+		target = ref{typ: target.typ, callee: l.initialFunction(e.Pos(), target.packageVariable)}
+	}
 	switch c := target.callee; {
 	case c == nil || c.span != nil:
 		return l.hostCall(e, "", target, args).define(tupleTypes(l.typeOf(e))...)

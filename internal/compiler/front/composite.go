@@ -14,9 +14,11 @@ func (l *lowerer) composite(e *ast.CompositeLit) ref {
 	switch {
 	case isPointer(t):
 		// An element of a []*T literal may leave out its &T.
-		return scalars(t, l.build(e, elem(t)).addr)
+		return addressOf(t, l.build(e, elem(t)))
 	case is[*types.Map](t):
 		return l.verbatim(e, "a map")[0]
+	case is[*types.Slice](t):
+		return l.sliceLiteral(e, t)
 	}
 	built := l.build(e, t)
 	if l.layout(t).Leaves > maxLeaves {
@@ -29,9 +31,6 @@ func (l *lowerer) composite(e *ast.CompositeLit) ref {
 func (l *lowerer) build(e *ast.CompositeLit, t types.Type) ref {
 	pos := e.Pos()
 	variable := l.newVariable(pos, t, "")
-	set := func(dst ref, value ast.Expr) {
-		l.store(pos, dst, l.assignable(value.Pos(), l.value(value), dst.typ))
-	}
 	switch u := t.Underlying().(type) {
 	case *types.Map:
 		l.store(pos, variable, l.verbatim(e, "a map")[0])
@@ -40,19 +39,29 @@ func (l *lowerer) build(e *ast.CompositeLit, t types.Type) ref {
 			if keyed, ok := item.(*ast.KeyValueExpr); ok {
 				i, item = fieldNamed(u, keyed.Key.(*ast.Ident).Name), keyed.Value
 			}
-			set(l.field(pos, variable, i), item)
+			l.setPart(pos, &variable, int64(i), l.field(pos, variable.bare(), i), l.value(item))
 		}
+	case *types.Slice:
+		l.store(pos, variable, l.sliceLiteral(e, t))
 	default:
-		indices, items, length := l.placeElements(e)
-		if is[*types.Slice](t) {
-			l.store(pos, variable, l.newSlice(pos, t, l.Int(length), l.Int(length)))
-		}
-		a := l.arrayOf(pos, variable)
-		for k, item := range items {
-			set(l.element(a, l.Int(indices[k])), item)
-		}
+		l.setElements(e, &variable)
 	}
 	return variable
+}
+
+func (l *lowerer) sliceLiteral(e *ast.CompositeLit, t types.Type) ref {
+	_, _, length := l.placeElements(e)
+	slice := l.newSlice(e.Pos(), t, l.Int(length), l.Int(length))
+	l.setElements(e, &slice)
+	return slice
+}
+
+func (l *lowerer) setElements(e *ast.CompositeLit, whole *ref) {
+	indices, items, _ := l.placeElements(e)
+	a := l.arrayOf(e.Pos(), *whole)
+	for k, item := range items {
+		l.setPart(e.Pos(), whole, indices[k], l.element(a, l.Int(indices[k])), l.value(item))
+	}
 }
 
 func fieldNamed(s *types.Struct, name string) int {

@@ -19,7 +19,9 @@ type function struct {
 	// and changing holds the identifiers at those places.
 	changes  map[types.Object]int
 	changing map[*ast.Ident]bool
-	parallel *bool
+	// definedLate holds the variables that are declared without a value, and given their only one before any other use.
+	definedLate map[types.Object]bool
+	parallel    *bool
 }
 
 // functionOf returns the source of fn, or nil if there is none to inline.
@@ -107,14 +109,19 @@ func containsMatch[N ast.Node](body ast.Node, match func(N) bool) bool {
 	return found
 }
 
-// findChanges fills in f.changes and f.changing.
+// findChanges fills in f.changes, f.changing and f.definedLate.
 func (f *function) findChanges() {
 	if f.changes != nil {
 		return
 	}
 	f.changes, f.changing = map[types.Object]int{}, map[*ast.Ident]bool{}
+	f.noteChanges(f.decl.Body)
+	f.findLateDefinitions()
+}
+
+func (f *function) noteChanges(code ast.Node) {
 	info := f.pkg.TypesInfo
-	for n := range ast.Preorder(f.decl.Body) {
+	for n := range ast.Preorder(code) {
 		switch n := n.(type) {
 		case *ast.AssignStmt:
 			for _, target := range n.Lhs {

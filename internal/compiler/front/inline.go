@@ -54,10 +54,15 @@ func (l *lowerer) tryInline(e *ast.CallExpr, c *callee, args []ref) (results []r
 		outside := l.position
 		l.trying, l.avoidable = true, 0
 		block := l.nested(func() { results = l.inline(e, c, args) })
-		if !outside.trying && slices.ContainsFunc(results, l.isForeign) {
+		if !outside.trying && slices.ContainsFunc(results, func(r ref) bool { return l.cannotBeStored(e.Lparen, r) }) {
 			panic(alreadyRefused{})
 		}
-		l.position, inlined = outside, block
+		l.position = outside
+		inlined = append(block, l.nested(func() {
+			for i := 0; i < len(results) && !outside.trying; i++ {
+				results[i] = l.filled(e.Lparen, results[i])
+			}
+		})...)
 	})
 	*l.block, l.notInlined[body] = append(*l.block, inlined...), !ok
 	return results, ok
@@ -86,7 +91,34 @@ func (l *lowerer) isRecursive(c *callee, args []ref) bool {
 
 // isForeign reports whether r is known at compile time, but might not be spelled if it had to be stored.
 func (l *lowerer) isForeign(r ref) bool {
+	if r.isHollow() && slices.ContainsFunc(slices.Collect(maps.Values(r.contents.parts)), l.isForeign) || r.boxed != nil && r.boxed.isHollow() && l.isForeign(*r.boxed) {
+		return true
+	}
 	return r.boxed != nil && !l.canSpell(r.boxed.typ) || r.callee != nil && r.callee.span == nil && !l.canCall(r.callee)
+}
+
+// cannotBeStored reports whether r is foreign, and that is not for want of a name alone: a closure can be compiled on its own.
+func (l *lowerer) cannotBeStored(pos token.Pos, r ref) bool {
+	if !l.isForeign(r) || r.callee == nil || r.callee.literal == nil || l.isStandard(r.callee.frame.fn.pkg.Types) {
+		return l.isForeign(r)
+	}
+	return !l.canSpellOnHost(func() { l.materialised(pos, r) })
+}
+
+// canCopy reports whether generated code can repeat the text of a closure.
+func (l *lowerer) canCopy(c *callee) bool {
+	return l.canCall(c) || l.canSpellOnHost(func() { l.hostCode(c.pos(), "a closure").plainFunction(c) })
+}
+
+// canSpellOnHost reports whether lower needs no private name. It keeps nothing of what lower emits.
+func (l *lowerer) canSpellOnHost(lower func()) bool {
+	saved, emitted, funcs := l.position, l.emitted, len(l.Funcs)
+	defer func() {
+		l.position, l.emitted = saved, emitted
+		l.dropFuncs(funcs)
+	}()
+	l.trying, l.block = false, new(ir.Block)
+	return l.unless(privateName, lower) == ""
 }
 
 func (l *lowerer) newFrame(c *callee, call token.Pos) (*frame, *types.Signature) {
@@ -115,16 +147,34 @@ func (l *lowerer) inline(e *ast.CallExpr, c *callee, args []ref) []ref {
 		l.sliced = l.sliced || f.sliced && (slices.ContainsFunc(tupleTypes(f.concrete(sig.Results())), func(t types.Type) bool { return !isFlat(t) }) || !l.leadsToPar(c))
 	}()
 	l.bindParameters(c, sig, args)
-	if last := onlyReturn(f.body); last != nil && sig.Results().Len() > 0 && sig.Results().At(0).Name() == "" {
-		// Results that skip the variables stay known at compile time, as a returned closure must.
-		l.statements(f.body.List[:len(f.body.List)-1])
-		results := l.values(last.Results)
-		for i := range results {
-			results[i] = l.assignable(last.Pos(), results[i], l.concrete(sig.Results().At(i).Type()))
-		}
-		return results
+	declared := slices.Collect(sig.Results().Variables())
+	if last := onlyReturn(f.body); last != nil && slices.ContainsFunc(declared, func(v *types.Var) bool { return v.Name() == "" || f.fn.definedLate[v] }) {
+		return l.runToReturn(declared, last)
 	}
 	return l.runBody(sig, l.newResults(sig))
+}
+
+// runToReturn lowers a body whose only return is last. Its results stay known at compile time, as a returned closure must.
+func (l *lowerer) runToReturn(declared []*types.Var, last *ast.ReturnStmt) []ref {
+	for _, v := range declared {
+		if v.Name() != "" {
+			l.vars[v] = l.newVariable(v.Pos(), l.concrete(v.Type()), v.Name())
+		}
+	}
+	l.statements(l.body.List[:len(l.body.List)-1])
+	results := l.values(last.Results)
+	for i, v := range declared {
+		if last.Results == nil {
+			results = append(results, l.snapshot(last.Pos(), l.vars[v]))
+		}
+		results[i] = l.assignable(last.Pos(), results[i], l.concrete(v.Type()))
+		if last.Results != nil && l.fn.changes[v] > 0 && !l.fn.definedLate[v] {
+			// A pointer to it may outlive the call.
+			l.store(last.Pos(), l.vars[v], results[i])
+			results[i] = l.snapshot(last.Pos(), l.vars[v])
+		}
+	}
+	return results
 }
 
 func (l *lowerer) bindParameters(c *callee, sig *types.Signature, args []ref) {
@@ -152,12 +202,12 @@ func (l *lowerer) arguments(e *ast.CallExpr, sig *types.Signature, args []ref) [
 	args = slices.Clone(args)
 	if last := params.Len() - 1; sig.Variadic() && !e.Ellipsis.IsValid() {
 		t, n := params.At(last).Type(), l.Int(int64(len(args)-last))
-		rest := l.zero(pos, t)
+		rest := scalars(t, l.Zero(ir.Pointer), n, n)
 		if !n.Is(0) {
 			rest = l.newSlice(pos, t, n, n)
 		}
 		for i, arg := range args[last:] {
-			l.store(pos, l.element(l.arrayOf(pos, rest), l.Int(int64(i))), l.assignable(pos, arg, elem(t)))
+			l.setPart(pos, &rest, int64(i), l.element(l.arrayOf(pos, rest.bare()), l.Int(int64(i))), arg)
 		}
 		args = append(args[:last], rest)
 	}

@@ -17,8 +17,13 @@ func (l *lowerer) boxed(pos token.Pos, v ref, t types.Type) ref {
 	switch {
 	case v.boxed != nil:
 		return ref{typ: t, boxed: v.boxed}
+	case types.IsInterface(v.typ) && l.parDepth > 0 && v.message != nil:
+		return ref{typ: t, message: v.message}
 	case types.IsInterface(v.typ):
 		return l.toInterface(pos, v, t)
+	case isHandle(v.typ):
+		// Nothing follows what its methods do to its contents.
+		v = l.materialised(pos, v)
 	}
 	return ref{typ: t, boxed: new(l.snapshot(pos, v))}
 }

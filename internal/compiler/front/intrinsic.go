@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"go/types"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/sinter-go/sinter/internal/compiler/ir"
@@ -23,8 +24,12 @@ func (l *lowerer) intrinsic(e *ast.CallExpr, c *callee, args []ref) ([]ref, bool
 		return l.atomic(e.Pos(), c, args), true
 	case c.receiver != nil:
 		return nil, false
+	case l.parDepth > 0 && slices.Contains(formatters, c.fn.FullName()):
+		return []ref{l.postponedMessage(e, c.fn, args)}, true
 	case pkg == "slices" && name == "Clone" && is[*types.Slice](args[0].typ) && !l.layout(elem(args[0].typ)).HasPointers:
 		return []ref{l.cloneSlice(e.Pos(), l.assignable(e.Pos(), args[0], l.typeOf(e)))}, true
+	case pkg == "slices" && name == "Sort" && l.parDepth > 0:
+		return l.algorithm(e, &callee{fn: l.parFunction(name), typeArgs: c.typeArgs[1:]}, args), true
 	case isParLoop(c.fn):
 		span := [2]ref{l.constant(c.typeArgs[0], constant.MakeInt64(0)), l.assignable(e.Pos(), args[len(args)-1], c.typeArgs[0])}
 		if len(args) == 2 {

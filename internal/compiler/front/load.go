@@ -20,12 +20,6 @@ import (
 	"github.com/sinter-go/sinter/internal/compiler/generated"
 )
 
-// inlinedLibrary lists the standard packages whose functions kernels may call. The rest are
-// loaded without their bodies, which is most of the time that loading would take.
-var inlinedLibrary = []string{
-	"cmp", "encoding/binary", "image", "image/color", "math", "math/bits", "math/cmplx", "math/rand/v2", "slices", "sort", "unicode/utf8",
-}
-
 // A World is the loaded packages and all that they import.
 type World struct {
 	Fset *token.FileSet
@@ -39,6 +33,7 @@ type World struct {
 	sources     map[string][]byte
 	constrained map[string]bool
 	functions   map[*types.Func]*function
+	changeable  map[*types.Var]bool
 	indexed     map[*types.Package]bool
 	packages    map[*types.Package]*packages.Package
 }
@@ -64,7 +59,7 @@ func (env environment) load(dir string, overlay map[string][]byte, tests bool, p
 	w := &World{
 		Fset: token.NewFileSet(), dir: dir, env: env, overlay: overlay, trace: newTrace(nil),
 		sources: map[string][]byte{}, constrained: map[string]bool{}, functions: map[*types.Func]*function{},
-		indexed: map[*types.Package]bool{}, packages: map[*types.Package]*packages.Package{},
+		changeable: map[*types.Var]bool{}, indexed: map[*types.Package]bool{}, packages: map[*types.Package]*packages.Package{},
 	}
 	var lock sync.Mutex
 	config := &packages.Config{
@@ -72,8 +67,8 @@ func (env environment) load(dir string, overlay map[string][]byte, tests bool, p
 		Dir:  dir, Fset: w.Fset, Overlay: overlay, Tests: tests,
 		BuildFlags: []string{"-tags=" + strings.Join(append(env.tags, generated.Tag), ",")},
 		ParseFile: func(fset *token.FileSet, name string, src []byte) (*ast.File, error) {
-			if env.isOpaqueLibrary(name) {
-				return parseDeclarations(fset, name, src)
+			if path, abridged := env.abridgedPackage(name); abridged {
+				return parseAbridged(fset, name, src, chosenFunctions[path])
 			}
 			lock.Lock()
 			w.sources[name] = src
@@ -162,23 +157,6 @@ func goEnv(dir string) (environment, error) {
 		}
 	}
 	return env, nil
-}
-
-func (env environment) isOpaqueLibrary(file string) bool {
-	rest, standard := strings.CutPrefix(file, env.library)
-	return standard && !slices.Contains(inlinedLibrary, filepath.ToSlash(filepath.Dir(rest)))
-}
-
-func parseDeclarations(fset *token.FileSet, name string, src []byte) (*ast.File, error) {
-	file, err := parser.ParseFile(fset, name, src, parser.SkipObjectResolution)
-	if file != nil {
-		for _, decl := range file.Decls {
-			if fn, ok := decl.(*ast.FuncDecl); ok {
-				fn.Body = nil
-			}
-		}
-	}
-	return file, err
 }
 
 // Editable returns the roots and those of their dependencies that lie in the user's own modules.

@@ -38,6 +38,8 @@ type lowerer struct {
 	// localNames are declared inside host functions, so no import may have them.
 	localNames map[string]bool
 	tests      func() []user
+	// initialValues names the copies of the package variables that kernels call.
+	initialValues map[*types.Var]string
 	// plain remembers why functions of other packages could not be compiled.
 	plain map[string]string
 	// notInlined remembers the helpers that turned out to need host code.
@@ -107,7 +109,8 @@ func (w *World) Lower(pkg *packages.Package, report *diag.Report) *ir.Program {
 			Paths: map[string]string{},
 		}},
 		layouts: map[types.Type]*ir.Type{}, linked: map[*types.Var]string{}, aliases: map[*types.Named]types.Object{}, inferrers: map[string]string{},
-		outlined: map[string]outlined{}, plain: map[string]string{}, notInlined: map[ast.Node]bool{}, libraryErrors: map[*ir.Value]bool{},
+		initialValues: map[*types.Var]string{},
+		outlined:      map[string]outlined{}, plain: map[string]string{}, notInlined: map[ast.Node]bool{}, libraryErrors: map[*ir.Value]bool{},
 	}
 	l.tests = sync.OnceValue(l.testUsers)
 	for _, entry := range l.entries() {
@@ -129,7 +132,7 @@ func (l *lowerer) refuse(pos token.Pos, cause, advice string) {
 		if f.fn.pkg.Module == nil {
 			// The user can only change the call into the standard library.
 			name := f.fn.pkg.Name + "." + f.fn.decl.Name.Name
-			r = refusal{Pos: f.call, Cause: name + " cannot run inside a par loop", Advice: "call it before the loop and keep the results in a slice"}
+			r = refusal{Pos: f.call, Cause: name + " cannot be compiled, because in its source " + cause, Advice: "write out what it does, or call it before the loop and keep the results in a slice"}
 		} else {
 			r.Calls = append(r.Calls, f.call)
 		}

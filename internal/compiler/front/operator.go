@@ -18,9 +18,9 @@ func (l *lowerer) unary(e *ast.UnaryExpr) ref {
 	t := types.Default(l.typeOf(e))
 	if e.Op == token.AND {
 		if literal, ok := ast.Unparen(e.X).(*ast.CompositeLit); ok {
-			return scalars(t, l.build(literal, elem(t)).addr)
+			return addressOf(t, l.build(literal, elem(t)))
 		}
-		return scalars(t, l.operand(e.X).addr)
+		return addressOf(t, l.operand(e.X))
 	}
 	result := ref{typ: t}
 	for _, leaf := range l.leaves(e.Pos(), l.value(e.X)) {
@@ -38,10 +38,13 @@ func (l *lowerer) binary(e *ast.BinaryExpr) ref {
 	pos, t := e.OpPos, types.Default(l.typeOf(e))
 	equality := e.Op == token.EQL || e.Op == token.NEQ
 	ordersStrings := !equality && isBasic(l.typeOf(e.X), types.IsString)
-	if ordersStrings && (e.Op == token.ADD || l.parDepth == 0) {
+	if ordersStrings && l.parDepth == 0 {
 		return l.verbatim(e, "joining strings")[0]
 	}
-	x, y := l.value(e.X), l.value(e.Y)
+	x, y := l.glance(e.X), l.glance(e.Y)
+	if ordersStrings && e.Op == token.ADD {
+		return ref{typ: t, message: &message{operands: []ref{x, y}, pos: e.Pos()}}
+	}
 	if ordersStrings {
 		x, y = l.orderStrings(pos, x, y)
 	}
@@ -73,7 +76,7 @@ func (l *lowerer) equal(pos token.Pos, x, y ref) *ir.Value {
 	case isNil(y.typ) && x.isKnown():
 		return l.Bool(false)
 	case isNil(y.typ):
-		return l.Not(l.NotNil(l.leaves(pos, x)[0]))
+		return l.Not(l.NotNil(l.leaves(pos, x.bare())[0]))
 	case l.parDepth > 0 && !types.IsInterface(x.typ) && !types.IsInterface(y.typ) && (!comparesByScalars(x.typ) || l.layout(x.typ).Leaves > maxLeaves):
 		return l.equalParts(pos, x, y)
 	case !comparesByScalars(x.typ) || !comparesByScalars(y.typ):

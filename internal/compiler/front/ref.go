@@ -9,13 +9,17 @@ import (
 )
 
 // A ref is the result of an expression: memory at addr, a function known at compile time, an interface known
-// to hold boxed, or else the scalars in leaves. A value is a ref that later statements cannot change.
+// to hold boxed, a panic's message, or else the scalars in leaves. A value is a ref that later statements cannot change.
 type ref struct {
-	typ    types.Type
-	addr   *ir.Value
-	leaves []*ir.Value
-	callee *callee
-	boxed  *ref
+	typ     types.Type
+	addr    *ir.Value
+	leaves  []*ir.Value
+	callee  *callee
+	boxed   *ref
+	message *message
+	// contents may go with addr or leaves, and so may the package variable that they are or were read from.
+	contents        *contents
+	packageVariable *types.Var
 	// frozen is set for memory that is never written again.
 	frozen bool
 	// text names a Go variable that holds the same value, if there is one.
@@ -33,9 +37,9 @@ func (l *lowerer) snapshot(pos token.Pos, r ref) ref {
 	case r.addr == nil || r.frozen:
 		return r
 	case l.layout(r.typ).Leaves <= maxLeaves:
-		return scalars(r.typ, l.leaves(pos, r)...)
+		return ref{typ: r.typ, leaves: l.leaves(pos, r.bare()), contents: r.contents, packageVariable: r.packageVariable}
 	}
-	return l.frozenCopy(pos, r)
+	return l.frozenCopy(pos, r.bare()).with(r.contents)
 }
 
 func (l *lowerer) frozenCopy(pos token.Pos, r ref) ref {
@@ -54,7 +58,7 @@ func (l *lowerer) takeOver(r ref) ref {
 	return ref{typ: r.typ, leaves: l.leaves(token.NoPos, r), text: r.text}
 }
 
-func (r ref) isKnown() bool { return r.callee != nil || r.boxed != nil }
+func (r ref) isKnown() bool { return r.callee != nil || r.boxed != nil || r.message != nil }
 
 // materialised returns r as something that exists at run time.
 func (l *lowerer) materialised(pos token.Pos, r ref) ref {
@@ -65,8 +69,10 @@ func (l *lowerer) materialised(pos token.Pos, r ref) ref {
 		return code.define(r.typ)[0]
 	case r.boxed != nil:
 		return l.toInterface(pos, *r.boxed, r.typ)
+	case r.message != nil:
+		l.refuseMessage(r.message)
 	}
-	return r
+	return l.filled(pos, r).bare()
 }
 
 // leaves returns the scalars of r, reading them if need be.
@@ -98,7 +104,7 @@ func (l *lowerer) eachLeaf(t *ir.Type, addr *ir.Value, visit func(*ir.Type, *ir.
 // store assigns src, which has the same layout, to the memory dst.
 func (l *lowerer) store(pos token.Pos, dst, src ref) {
 	if t := l.layout(dst.typ); src.addr != nil && t.Leaves > maxLeaves {
-		l.copyMemory(pos, t, dst.addr, src.addr)
+		l.copyMemory(pos, t, dst.addr, l.materialised(pos, src).addr)
 		return
 	}
 	leaves := l.leaves(pos, src)
@@ -140,15 +146,18 @@ func (l *lowerer) bind(obj types.Object, v ref) {
 	if obj == nil {
 		return
 	}
-	pos := obj.Pos()
+	pos, changes := obj.Pos(), l.fn.changes[obj] > 0 && !l.fn.definedLate[obj]
+	if changes || isHandle(v.typ) {
+		v = l.heldBy(pos, v, l.fn, obj)
+	}
 	switch {
-	case l.fn.changes[obj] > 0:
+	case changes:
 		variable := l.newVariable(pos, v.typ, obj.Name())
-		l.store(pos, variable, v)
-		v = variable
+		l.store(pos, variable, v.bare())
+		v = variable.with(v.contents)
 	case v.addr == nil && !v.isKnown() && hasArray(l.layout(v.typ)):
 		// Indexing needs an address.
-		v = l.frozenCopy(pos, v)
+		v = l.frozenCopy(pos, v.bare()).with(v.contents)
 	case len(v.leaves) > 0 && v.leaves[0].Op == ir.OpFresh && v.leaves[0].Name == "":
 		v.leaves[0].Name = obj.Name()
 	}
@@ -177,13 +186,16 @@ func (l *lowerer) field(pos token.Pos, r ref, i int) ref {
 	} else {
 		part.leaves = slices.Clip(r.leaves[t.LeafOffset(i):][:t.Fields[i].Leaves])
 	}
-	return part
+	return r.contents.part(int64(i), part)
 }
 
+// addressOf returns the pointer, of type t, to the memory r.
+func addressOf(t types.Type, r ref) ref { return scalars(t, r.addr).with(r.contents) }
+
 func (l *lowerer) dereference(pos token.Pos, pointer ref) ref {
-	addr := l.leaves(pos, pointer)[0]
+	addr := l.leaves(pos, pointer.bare())[0]
 	l.check(pos, l.NotNil(addr), "invalid memory address or nil pointer dereference")
-	return ref{typ: elem(pointer.typ), addr: addr}
+	return ref{typ: elem(pointer.typ), addr: addr, contents: pointer.contents}
 }
 
 // assignable returns the value v as a t, as assignment converts it.
