@@ -58,7 +58,10 @@ func (c *callee) bindings() iter.Seq2[types.Type, types.Type] {
 	return func(yield func(_, _ types.Type) bool) {
 		switch {
 		case c.literal != nil:
-			declared := c.frame.fn.pkg.TypesInfo.Defs[c.frame.fn.decl.Name].(*types.Func)
+			declared, inFunction := c.frame.fn.pkg.TypesInfo.Defs[c.frame.fn.decl.Name].(*types.Func)
+			if !inFunction {
+				return
+			}
 			for _, param := range typeParameters(declared) {
 				if !yield(param, c.frame.typeArgs[param]) {
 					return
@@ -122,6 +125,9 @@ func (l *lowerer) method(e ast.Expr, receiver ref, written types.Object) ref {
 	}
 	obj, path, _ := types.LookupFieldOrMethod(receiver.typ, true, written.Pkg(), written.Name())
 	fn := obj.(*types.Func)
+	if recv := fn.Origin().Signature().Recv(); isPointer(recv.Type()) {
+		receiver = l.heldBy(pos, receiver, l.functionOf(fn), recv)
+	}
 	// Host code spells the call as it was written, because the embedded types may have no name here.
 	whole := receiver
 	for _, i := range path[:len(path)-1] {
@@ -138,7 +144,7 @@ func (l *lowerer) method(e ast.Expr, receiver ref, written types.Object) ref {
 	case c.promoted:
 		receiver = whole
 	case wantsPointer && !isPointer(receiver.typ):
-		receiver = scalars(types.NewPointer(receiver.typ), receiver.addr)
+		receiver = addressOf(types.NewPointer(receiver.typ), receiver)
 	case !wantsPointer && isPointer(receiver.typ):
 		receiver = l.dereference(pos, receiver)
 	}

@@ -122,7 +122,7 @@ func (l *lowerer) operand(e ast.Expr) ref {
 	case *ast.IndexListExpr:
 		return l.operand(e.X)
 	case *ast.StarExpr:
-		return l.dereference(e.Pos(), l.operand(e.X))
+		return l.dereference(e.Pos(), l.container(e.X))
 	case *ast.UnaryExpr:
 		return l.unary(e)
 	case *ast.BinaryExpr:
@@ -179,7 +179,7 @@ func (l *lowerer) identifier(id *ast.Ident) ref {
 		return ref{typ: l.typeOf(id), callee: c}
 	case *types.Var:
 		if !isLocal(obj) {
-			return ref{typ: obj.Type(), addr: l.Variable(l.packageVariable(id.Pos(), obj))}
+			return ref{typ: obj.Type(), addr: l.Variable(l.packageVariable(id.Pos(), obj)), packageVariable: obj}
 		}
 		if r, ok := l.variable(obj); ok {
 			return r
@@ -198,7 +198,7 @@ func (l *lowerer) selector(e *ast.SelectorExpr) ref {
 	case sel.Kind() == types.MethodExpr:
 		return ref{typ: l.typeOf(e), callee: &callee{fn: sel.Obj().(*types.Func), unbound: true, expr: e, frame: l.frame}}
 	}
-	r := l.operand(e.X)
+	r := l.container(e.X)
 	for _, i := range sel.Index() {
 		r = l.field(e.Sel.Pos(), r, i)
 	}
@@ -239,6 +239,8 @@ func (l *lowerer) conversion(e *ast.CallExpr) ref {
 		return l.sliceToArray(pos, l.value(e.Args[0]), to)
 	case to.Underlying() == unsafePointer || from.Underlying() == unsafePointer:
 		return l.verbatim(e, "package unsafe")[0]
+	case l.convertsBytes(e):
+		return l.copiedBytes(e)
 	case l.layout(to) != l.layout(from):
 		return l.verbatim(e, "a string conversion")[0]
 	}

@@ -16,9 +16,9 @@ func (l *lowerer) hostCall(e *ast.CallExpr, keyword string, target ref, args []r
 	case l.parDepth == 0:
 	case c == nil || c.isDynamic():
 		l.refuse(e.Pos(), "the function that "+name+" calls is not known at compile time",
-			"call a named function or a closure that is assigned once, use a type parameter instead of an interface, or choose with a switch")
+			"call a named function, or a closure that compiled code makes and nothing reassigns; use a type parameter instead of an interface, or choose with a switch")
 	default:
-		l.refuse(e.Pos(), name+" cannot be called inside a par loop, because it is written in assembly or C, or is in a part of the standard library that needs the host", "store what it needs in a slice, and call it before or after the loop")
+		l.refuse(e.Pos(), name+" cannot be called inside a par loop, because "+l.whyNoBody(c.fn), "write out what it does in Go, or store what it needs in a slice and call it before or after the loop")
 	}
 	code := l.hostCode(e.Lparen, "a call")
 	code.after(keyword)

@@ -16,7 +16,7 @@ type array struct {
 }
 
 func (l *lowerer) arrayOf(pos token.Pos, r ref) array {
-	if isPointer(r.typ) {
+	if r = l.materialised(pos, r); isPointer(r.typ) {
 		r = l.dereference(pos, r)
 	}
 	l.requireMirroredSize(pos, elem(r.typ))
@@ -43,11 +43,12 @@ func (l *lowerer) index(e *ast.IndexExpr) ref {
 	if element, ok := l.tableElement(e); ok {
 		return element
 	}
-	a := l.arrayOf(e.Lbrack, l.operand(e.X))
+	container := l.container(e.X)
+	a := l.arrayOf(e.Lbrack, container.bare())
 	written := l.scalar(e.Index)
 	i := l.Convert(ir.Int, written)
 	l.check(e.Lbrack, l.Binary(ir.OpBelow, i, a.len), "index out of range [%d] with length %d", written, a.len)
-	return l.element(a, i)
+	return l.elementOf(e.Lbrack, container, a, i)
 }
 
 func (l *lowerer) slice(e *ast.SliceExpr) ref {

@@ -87,7 +87,7 @@ func (l *lowerer) forStatement(s *ast.ForStmt, name string) {
 		test()
 		l.iteration(s.Body, name)
 		for _, obj := range declared {
-			l.store(s.Pos(), carried[obj], l.vars[obj])
+			l.store(s.Pos(), carried[obj], l.vars[obj].bare())
 			l.vars[obj] = carried[obj]
 		}
 		l.statement(s.Post, "")
@@ -135,7 +135,7 @@ func (l *lowerer) rangeStatement(s *ast.RangeStmt, name string) {
 		}
 		l.iteration(s.Body, name)
 	}
-	switch integer := types.Typ[types.Int]; {
+	switch {
 	case isBasic(t, types.IsInteger):
 		n := l.value(s.X)
 		hi := l.leaves(pos, n)[0]
@@ -146,17 +146,10 @@ func (l *lowerer) rangeStatement(s *ast.RangeStmt, name string) {
 		l.rangeOverRunes(s, run)
 	case !is[*types.Slice](t) && !is[*types.Array](t) && !isPointer(t):
 		l.hostRange(s, l.value(s.X), run)
-	case s.Value == nil || types.ExprString(s.Value) == "_":
-		var n *ir.Value
-		if !is[*types.Slice](t) && !contains[*ast.CallExpr](s.X) {
-			// Go does not evaluate an array whose length is all it needs.
-			n = l.length(pos, ref{typ: t}, false)
-		} else {
-			n = l.length(pos, l.value(s.X), false)
-		}
-		l.count(pos, n, func(i *ir.Value) { run(scalars(integer, i)) })
+	case (s.Value == nil || types.ExprString(s.Value) == "_") && !is[*types.Slice](t) && !contains[*ast.CallExpr](s.X):
+		// Go does not evaluate an array whose length is all it needs.
+		l.rangeOverElements(s, ref{typ: t, contents: l.contentsOf(s.X)}, run)
 	default:
-		a := l.arrayOf(pos, l.value(s.X))
-		l.count(pos, a.len, func(i *ir.Value) { run(scalars(integer, i), l.snapshot(pos, l.element(a, i))) })
+		l.rangeOverElements(s, l.glance(s.X), run)
 	}
 }

@@ -60,7 +60,7 @@ func (l *lowerer) outline(pos token.Pos, c *callee, args []ref) (name string, pa
 func (l *lowerer) specialisation(c *callee, args []ref) string {
 	var key strings.Builder
 	for _, operand := range append([]ref{{callee: c}}, args...) {
-		if operand.isKnown() {
+		if operand.isKnown() || operand.contents != nil {
 			l.rebound(operand, &key, func(part ref) ref { return part })
 		}
 	}
@@ -77,6 +77,16 @@ func (l *lowerer) rebound(r ref, key *strings.Builder, replace func(ref) ref) re
 	switch {
 	case r.boxed != nil:
 		return ref{typ: r.typ, boxed: new(inner(*r.boxed))}
+	case r.contents != nil:
+		known := &contents{parts: map[int64]ref{}, hollow: r.contents.hollow}
+		for _, i := range slices.Sorted(maps.Keys(r.contents.parts)) {
+			fmt.Fprint(key, i, known.hollow)
+			known.parts[i] = inner(r.contents.parts[i])
+		}
+		if r.addr == nil && r.leaves == nil {
+			return r.with(known)
+		}
+		return inner(r.bare()).with(known)
 	case r.callee == nil:
 		fmt.Fprint(key, isVariableRef(r), l.typeKey(r.typ))
 		return replace(r)

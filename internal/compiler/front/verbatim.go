@@ -31,7 +31,6 @@ var kernelAdvice = map[string]string{
 	"a channel":         "store each iteration's result in a slice, and send after the loop",
 	"a channel receive": "receive into a slice before the loop",
 	"append":            "count first, turn the counts into offsets with par.Scan, and fill a slice of the full size",
-	"panic":             "panic with a constant, or with fmt.Sprintf of a constant format and up to eight numbers",
 	"defer":             "write the deferred statements at the end of the iteration",
 	"go":                "use an inner par loop",
 }
@@ -108,6 +107,7 @@ func (c *hostCode) define(resultTypes ...types.Type) []ref {
 
 // memory adds a hole for the variable r itself.
 func (c *hostCode) memory(r ref) {
+	r = c.l.filled(c.stmt.Pos, r)
 	c.exposeVariable(r)
 	c.view(r)
 }
@@ -162,7 +162,7 @@ func (c *hostCode) value(r ref) {
 // function spells a function that was known at compile time.
 func (c *hostCode) function(f *callee) {
 	c.l.compiledOrPlain(f, nil, func(f *callee) {
-		if c.l.isCompiled(f) && (f.literal == nil || c.l.leadsToPar(f)) {
+		if c.l.isCompiled(f) && (f.literal == nil || c.l.leadsToPar(f) || !c.l.canCopy(f)) {
 			c.compiledValue(f)
 		} else {
 			c.plainFunction(f)

@@ -56,6 +56,33 @@ func beyondNumbers(p *atomic.Pointer[int], v *atomic.Value, words [][]string) {
 	}
 }
 
+var replaced = func(i int) int { return i }
+
+type holder struct{ f func(int) int }
+
+func (h *holder) reset() { h.f = factorial }
+
+//sinter:compile
+func beyondProof(x []int, names []string) {
+	h := holder{func(i int) int { return i }}
+	h.reset()
+	var sometimes func(int) int
+	if len(x) > 0 {
+		sometimes = func(i int) int { return i }
+		replaced = factorial
+	}
+	for i := range par.N(len(x)) {
+		x[i] = h.f(i)            // refused: not known at compile time
+		x[i] = sometimes(i)      // refused: not known at compile time
+		x[i] = replaced(i)       // refused: not known at compile time
+		names[i] = fmt.Sprint(i) // refused: fmt.Sprint can only make the value of a panic
+		if x[i] < 0 {
+			panic(names[i]) // refused: cannot show this string | its index
+		}
+		panic(fmt.Sprint(i, i, i, i, i, i, i, i, i)) // refused: shows 9 numbers
+	}
+}
+
 //sinter:compile
 func genericBody[T int | int32](x []T, m map[T]T) {
 	for i := range par.N(len(x)) {
