@@ -166,6 +166,13 @@ func TestReductionsAndRecovery(t *testing.T) {
 		{Plain: guardedReductions, Twin: guardedReductionsOn, Args: func(s *oracle.Source) []any {
 			return []any{oracle.Make[[]int](s), []int{19: 1, 7: 1}, []uint{255, 255}, oracle.Make[[][]toggle](s)}
 		}},
+		{Plain: leastInRows, Twin: leastInRowsOn, Args: func(s *oracle.Source) []any {
+			return []any{oracle.Make[[]int](s), make([]int, s.N), oracle.Make[[]int](s), oracle.Make[[]uint16](s), new(false)}
+		}},
+		{Plain: leastInRows, Twin: leastInRowsOn, Label: "one array", Overlaps: true, Args: func(s *oracle.Source) []any {
+			least := oracle.Make[[]int](s)
+			return []any{least, least, oracle.Make[[]int](s), oracle.Make[[]uint16](s), new(false)}
+		}},
 		{Plain: recoversBetweenLoops, Twin: recoversBetweenLoopsOn},
 		{Plain: recoverOutOfReach, Twin: recoverOutOfReachOn},
 	}...)

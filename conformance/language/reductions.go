@@ -56,3 +56,16 @@ func recoverOutOfReach(x []float64) (got any) {
 	}()
 	panic("through")
 }
+
+//sinter:compile
+func leastInRows(least, at, k []int, masks []uint16, valid *bool) {
+	for i := range par.N(len(k)) {
+		for j := range par.N(4) {
+			if e := k[i] + j; e < least[i] {
+				least[i], at[len(k)-1-i] = e, 30+j
+			}
+			masks[i] &= uint16(j)
+		}
+		*valid = *valid && k[-1-i] > 0
+	}
+}

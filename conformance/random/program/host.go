@@ -116,7 +116,8 @@ func (g *generator) temporary() string {
 	t := array{g.name("t"), like.elem}
 	g.arrays = append(g.arrays, t)
 	made := "make([]" + t.elem.name + ", n)"
-	return define(t.name, pick(g, made, made, made, "slices.Clone("+like.name+")"))
+	// A clone's capacity is unspecified, so it is the length that the programs may slice up to.
+	return define(t.name, pick(g, made, made, made, "slices.Clip(slices.Clone("+like.name+"))"))
 }
 
 // arrayInStruct renames an array for good. If the old name came back after a swap, two arrays would be one.

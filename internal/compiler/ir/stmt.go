@@ -74,6 +74,8 @@ type Load struct {
 	Result, Addr, When *Value
 	// Early is set if it was moved ahead of a condition or a loop, so that the source may not make it at all.
 	Early bool
+	// Start is set if it only asks what a reduction into Addr started from, and so is no use of its result.
+	Start bool
 	Pos   token.Pos
 }
 

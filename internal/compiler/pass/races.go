@@ -44,7 +44,7 @@ func (u *unit) refuseBadReductions(loop *ir.Loop) {
 		if store, ok := s.(*ir.Store); ok {
 			stored[ir.Place{Addr: store.Addr}] = true
 		}
-		if place, ok := ir.Reads(s); ok && len(s.Results()) > 0 {
+		if place, ok := ir.Reads(s); ok && len(s.Results()) > 0 && !readsStart(s) {
 			reads[place] = s
 		}
 	}
@@ -105,6 +105,9 @@ func (u *unit) refuseCollisions(nest *analysis.Nest, loop *ir.Loop) {
 			others = inside
 		}
 		for _, other := range others {
+			if readsStart(other.Stmt) {
+				continue
+			}
 			if at, ok := nest.Sweeps(write, other, loop); ok && len(at) == 0 {
 				u.refuse(write.Stmt, loop, "the first iteration writes the element that all read at "+u.report.Place(positionOf(other.Stmt)),
 					"read it into a variable before the loop")

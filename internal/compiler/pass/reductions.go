@@ -29,21 +29,29 @@ func findReductions(u *unit) {
 
 // absorbAssignments reads "ok = false" as "ok = ok && false" where the loop also has that reduction, and likewise for |, & and *.
 func absorbAssignments(loop *ir.Loop) {
-	ops := map[*ir.Var]ir.Op{}
+	ops, followers := map[ir.Place]ir.Op{}, map[ir.Stmt]bool{}
 	for update := range ir.Find[*ir.Update](loop) {
-		if update.Var != nil && update.Op != ir.OpAssign {
-			ops[update.Var] = update.Op
+		if update.Op != ir.OpAssign {
+			ops[update.Place] = update.Op
 		}
 	}
-	for _, r := range analysis.Updates(loop) {
-		update, ok := r.Stmt.(*ir.Update)
-		if !ok || r.Follower || update.Op != ir.OpAssign || !update.Value.IsConst() || update.Value.Type.IsFloat() {
-			continue
-		}
-		if op := ops[update.Var]; update.Value.Bits == 0 && (op == ir.OpAnd || op == ir.OpMul) || op == ir.OpOr && (update.Value.IsTrue() || update.Value.Is(-1)) {
-			update.Op = op
+	for best := range ir.Find[*ir.Best](loop) {
+		for _, s := range best.Body {
+			followers[s] = true
 		}
 	}
+	loop.Body = ir.Rewrite(loop.Body, func(s ir.Stmt) ir.Block {
+		place, value := ir.Writes(s)
+		update, _ := s.(*ir.Update)
+		_, store := s.(*ir.Store)
+		if !store && (update == nil || update.Op != ir.OpAssign) || followers[s] || !value.IsConst() || value.Type.IsFloat() {
+			return ir.Block{s}
+		}
+		if op := ops[place]; value.Bits == 0 && (op == ir.OpAnd || op == ir.OpMul) || op == ir.OpOr && (value.IsTrue() || value.Is(-1)) {
+			s = &ir.Update{Op: op, Place: place, Value: value, Pos: positionOf(s)}
+		}
+		return ir.Block{s}
+	})
 }
 
 type reducer struct {

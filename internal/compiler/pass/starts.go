@@ -22,24 +22,26 @@ type parFrame struct {
 
 func mayFail(stmts ...ir.Stmt) bool { return ir.Has[*ir.Check](stmts...) || ir.Has[*ir.Loop](stmts...) }
 
-// start returns what place holds before the outermost loop whose iterations all share it, or nil if it cannot be read there.
-func (r *reducer) start(place ir.Place, t *ir.Type) *ir.Value {
+// start returns what place holds before the outermost loop whose iterations all share it, or nil if there is none.
+// Memory is read on the spot, by the statements that it returns: a launch leaves it alone until that loop ends,
+// and the serial fallback must see what overlapping arrays have done to it.
+func (r *reducer) start(place ir.Place, t *ir.Type) (*ir.Value, ir.Block) {
 	at := slices.IndexFunc(r.frames, func(f *parFrame) bool {
 		scope := r.nest.ScopeOf(f.loop)
 		return place.Var != nil && !scope.Declares[place.Var] || place.Addr != nil && !scope.Varies(place.Addr)
 	})
 	if at < 0 {
-		return nil
+		return nil, nil
+	} else if place.Addr != nil {
+		load := &ir.Load{Result: r.Result(t), Addr: place.Addr, Start: true}
+		return load.Result, ir.Block{load}
 	}
 	f := r.frames[at]
 	if f.starts[place] == nil {
 		read, value := r.read(place, t)
-		if !r.speculate(read) {
-			return nil
-		}
 		f.before, f.starts[place] = append(f.before, read), value
 	}
-	return f.starts[place]
+	return f.starts[place], nil
 }
 
 // ifBeatsStart returns block, made to run only for the values that beat best's start if it may fail.
@@ -47,13 +49,14 @@ func (r *reducer) ifBeatsStart(best *ir.Best, block ir.Block) ir.Block {
 	if !mayFail(block...) {
 		return block
 	}
-	less, more := best.Value, r.start(best.Key, best.Value.Type)
+	less := best.Value
+	more, read := r.start(best.Key, best.Value.Type)
 	if more == nil {
 		return block
 	} else if best.Order.Greatest {
 		less, more = more, less
 	}
-	return ir.Block{&ir.If{Cond: r.Binary(map[bool]ir.Op{false: ir.OpLt, true: ir.OpLe}[best.Order.Ties], less, more), Then: block}}
+	return append(read, &ir.If{Cond: r.Binary(map[bool]ir.Op{false: ir.OpLt, true: ir.OpLe}[best.Order.Ties], less, more), Then: block})
 }
 
 // ifUndecided returns block, which makes update, made to run only while neither the start nor this iteration has decided the result.
@@ -68,22 +71,22 @@ func (r *reducer) ifUndecided(update *ir.Update, block ir.Block) ir.Block {
 	if !r.failsUnderTest(f.loop, update.Place) {
 		return block
 	}
-	if f.undecided[update.Place] == nil {
-		start := r.start(update.Place, ir.Bool)
-		if start == nil {
-			return block
-		}
-		v := r.newVar(ir.Bool, "")
-		f.undecided[update.Place], f.top = v, append(f.top, &ir.Decl{Var: v}, &ir.Set{Var: v, Value: open(start)})
+	start, read := r.start(update.Place, ir.Bool)
+	if start == nil {
+		return block
 	}
 	v := f.undecided[update.Place]
+	if v == nil {
+		v = r.newVar(ir.Bool, "")
+		f.undecided[update.Place], f.top = v, append(f.top, &ir.Decl{Var: v}, &ir.Set{Var: v, Value: r.Bool(true)})
+	}
 	get, undecided := r.read(ir.Place{Var: v}, ir.Bool)
-	return ir.Block{get, &ir.If{Cond: undecided, Then: ir.Rewrite(block, func(s ir.Stmt) ir.Block {
+	return append(read, get, &ir.If{Cond: r.All(open(start), undecided), Then: ir.Rewrite(block, func(s ir.Stmt) ir.Block {
 		if s == ir.Stmt(update) {
 			return ir.Block{s, &ir.Set{Var: v, Value: open(update.Value)}}
 		}
 		return ir.Block{s}
-	})}}
+	})})
 }
 
 // failsUnderTest reports whether loop, as it was written, has a branch on the bool at place that may fail.
@@ -130,4 +133,9 @@ func (r *reducer) testLast(s *ir.If, valid current) (ir.Block, bool) {
 func (r *reducer) setsOutside(block ir.Block) func(*ir.Set) bool {
 	scope := ir.ScopeOf(block...)
 	return func(s *ir.Set) bool { return !scope.Declares[s.Var] }
+}
+
+func readsStart(s ir.Stmt) bool {
+	load, ok := s.(*ir.Load)
+	return ok && load.Start
 }

@@ -199,7 +199,7 @@ func (u *unit) ownRead(nest *analysis.Nest, update ir.Stmt) *ir.Load {
 		for _, read := range nest.Accesses {
 			// A read outside an inner loop comes before or after all of its updates.
 			load, ok := read.Stmt.(*ir.Load)
-			if ok && u.Substitute(read.Addr, reloads) == u.Substitute(write.Addr, reloads) && !slices.ContainsFunc(write.Loops[len(write.Common(read)):], isParallel) {
+			if ok && !load.Start && u.Substitute(read.Addr, reloads) == u.Substitute(write.Addr, reloads) && !slices.ContainsFunc(write.Loops[len(write.Common(read)):], isParallel) {
 				return load
 			}
 		}
