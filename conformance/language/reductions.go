@@ -18,11 +18,13 @@ func guardedReductions(k, table []int, masks []uint, flags [][]toggle) (best, at
 		masks[k[i]&1] &= uint(k[i]) | 5
 		if k[i] == 3 {
 			lastSeen = i
+		} else if k[i] == 4 {
+			lastSeen = 0
 		}
 	}
 	for i := range par.N(len(flags)) {
 		for j := range par.Range(1, len(flags[i])) {
-			flags[i][0] = flags[i][0] || toggle(k[i] > j)
+			flags[i][0] = flags[i][0] || toggle(collatzSteps(k[i]) > j)
 		}
 	}
 	return best, at + lastSeen, valid

@@ -125,12 +125,8 @@ func (l *lowerer) accumulateLogical(s *ast.AssignStmt) bool {
 	}
 	slices.Reverse(rest)
 	target := s.Lhs[0]
-	calls := func(e ast.Expr) bool {
-		return containsMatch(e, func(call *ast.CallExpr) bool { return l.info.Types[call.Fun].IsValue() })
-	}
-	_, variable := target.(*ast.Ident)
-	if l.parDepth == 0 || types.ExprString(first) != types.ExprString(target) || calls(target) ||
-		!variable && contains[*ast.IndexExpr](target) && slices.ContainsFunc(rest, calls) {
+	calls := containsMatch(target, func(call *ast.CallExpr) bool { return l.info.Types[call.Fun].IsValue() })
+	if l.parDepth == 0 || types.ExprString(first) != types.ExprString(target) || calls {
 		return false
 	}
 	var remaining func(i int) *ir.Value

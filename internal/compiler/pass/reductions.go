@@ -136,14 +136,21 @@ func (r *reducer) isShared(s ir.Stmt) bool {
 // lastWins returns s as an assignment, whose order is kept, if all iterations share its element and use that in no other way.
 func (r *reducer) lastWins(s *ir.Store) ir.Stmt {
 	accesses := r.nest.Of(s)
-	if len(accesses) != 1 || !r.nest.Varies(s.Value) || s.Value.Type == ir.Pointer || analysis.InHeader(s.Addr) || r.innermost.Varies(s.Addr) {
+	if len(accesses) != 1 || s.Value.Type == ir.Pointer || analysis.InHeader(s.Addr) || r.innermost.Varies(s.Addr) {
 		return s
 	}
-	a := accesses[0]
-	if a.Base == nil || a.Always || !r.nest.Owned(a, func(l *ir.Loop) bool { return l.Parallel && r.nest.ScopeOf(l).Varies(s.Addr) }).IsTrue() ||
-		slices.ContainsFunc(r.nest.Accesses, func(b *analysis.Access) bool {
-			return b != a && (b.Base == nil || b.Base == a.Base) && analysis.MayAlias(a.Cell, b.Cell)
-		}) {
+	a, matters := accesses[0], false
+	for _, b := range r.nest.Accesses {
+		if b.Base != nil && b.Base != a.Base || !analysis.MayAlias(a.Cell, b.Cell) {
+			continue
+		}
+		other, ok := b.Stmt.(*ir.Store)
+		if !ok || other.Addr != s.Addr || b.Always && r.nest.Varies(other.Value) {
+			return s
+		}
+		matters = matters || other.Value != s.Value || r.nest.Varies(other.Value)
+	}
+	if a.Base == nil || !matters || !r.nest.Owned(a, func(l *ir.Loop) bool { return l.Parallel && r.nest.ScopeOf(l).Varies(s.Addr) }).IsTrue() {
 		return s
 	}
 	return &ir.Update{Op: ir.OpAssign, Place: ir.Place{Addr: s.Addr}, Value: s.Value, Pos: s.Pos}
