@@ -34,6 +34,8 @@ type Call struct {
 	deferred int
 	// raised is the last failed check.
 	raised raisedPanic
+	// panics build the values whose types only a host function can spell.
+	panics map[string]func(values []any) any
 	// asParent is made for the first function value, and parent is set for a call of one that can be cancelled.
 	asParent *Parent
 	parent   *Call
@@ -200,5 +202,5 @@ func (c *Call) failure(site int, values []uint64) raisedPanic {
 	if site == launch.SiteOutOfMemory {
 		site = int(values[2])
 	}
-	return failedCheck(c.module.Sites[site-1], values)
+	return c.failedCheck(c.module.Sites[site-1], values)
 }

@@ -63,6 +63,9 @@ func As[To, From any](p *From) *To { return (*To)(unsafe.Pointer(p)) }
 // Like returns p with the type of its first argument, which generated code cannot spell.
 func Like[T any](_ *T, p unsafe.Pointer) *T { return (*T)(p) }
 
+// Retyped returns v as such a type, whose underlying type is U.
+func Retyped[T, U any](_ *T, v U) T { return *As[T](&v) }
+
 // NewLike is new for such a type.
 func NewLike[T any](*T) *T { return new(T) }
 

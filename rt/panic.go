@@ -27,7 +27,23 @@ func (runtimeError) RuntimeError()   {}
 
 const runtimePrefix = "runtime error: "
 
-func failedCheck(site Site, values []uint64) raisedPanic {
+// DefinePanic gives a name to a function that builds a panic's value.
+func (c *Call) DefinePanic(name string, build func(values []any) any) {
+	if c.panics == nil {
+		c.panics = map[string]func([]any) any{}
+	}
+	c.panics[name] = build
+}
+
+type definedPanic struct {
+	name   string
+	values []any
+}
+
+// DefinedPanic is what a site's Panic returns to have such a function called.
+func DefinedPanic(name string, values []any) any { return definedPanic{name, values} }
+
+func (c *Call) failedCheck(site Site, values []uint64) raisedPanic {
 	var value any
 	if site.Panic != nil {
 		value = site.Panic(site.Values(values))
@@ -35,6 +51,9 @@ func failedCheck(site Site, values []uint64) raisedPanic {
 		value = runtimeError{inGoWords(message)}
 	} else {
 		value = message
+	}
+	if defined, ok := value.(definedPanic); ok {
+		value = c.panics[defined.name](defined.values)
 	}
 	if value == nil {
 		value = new(runtime.PanicNilError)

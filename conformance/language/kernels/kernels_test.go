@@ -16,7 +16,10 @@ func TestPanics(t *testing.T) {
 			oracle.Case{Plain: panics, Twin: panicsOn, Label: label, Args: args, Sizes: sizes, Panics: true},
 			oracle.Case{Plain: recovered, Twin: recoveredOn, Label: label, Args: args, Sizes: sizes})
 	}
-	oracle.Check(t, cases...)
+	oracle.Check(t, append(cases, oracle.Case{
+		Plain: panicsWithOwnTypes[state], Twin: panicsWithOwnTypesOn[state], Panics: true, Sizes: []int{1, 67},
+		Args: func(s *oracle.Source) []any { return []any{oracle.OneBad[state](s, 0, 3)} },
+	})...)
 }
 
 func TestKnownFunctions(t *testing.T) {

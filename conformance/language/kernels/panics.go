@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strconv"
 
+	"github.com/sinter-go/sinter/conformance/language/kernels/curves"
 	"github.com/sinter-go/sinter/par"
 )
 
@@ -74,4 +75,17 @@ func recovered(forms []int) (seen string) {
 	}()
 	panics(forms)
 	return ""
+}
+
+//sinter:compile
+func panicsWithOwnTypes[T ~int8](x []T) {
+	type place struct {
+		index int
+		value T
+	}
+	for i := range par.N(len(x)) {
+		if x[i] != 0 {
+			panic(fmt.Sprintf("%v, a %[1]T, is %#v in %v", x[i], place{i, x[i]}, curves.Metres))
+		}
+	}
 }

@@ -93,79 +93,96 @@ func (l *lowerer) isPlainOperand(e ast.Expr) bool {
 }
 
 func (l *lowerer) raise(pos token.Pos, value ref) {
-	failure := &ir.Check{Cond: l.Bool(false), Pos: l.userPos(pos)}
-	failure.Panic = l.spellPanic(pos, failure, value)
-	if len(failure.Values) > maxPanicValues {
-		l.refuse(pos, fmt.Sprintf("this panic shows %d numbers, and one inside a par loop can show %d", len(failure.Values), maxPanicValues), "leave some out")
+	p := &panicValue{lowerer: l, check: &ir.Check{Cond: l.Bool(false), Pos: l.userPos(pos)}}
+	p.check.Panic = p.spell(pos, value)
+	if n := len(p.check.Values); n > maxPanicValues {
+		l.refuse(pos, fmt.Sprintf("this panic shows %d numbers, and one inside a par loop can show %d", n, maxPanicValues), "leave some out")
 	}
-	l.emit(failure)
+	if p.needsHostFunction {
+		p.moveToHostFunction(pos)
+	}
+	l.emit(p.check)
 }
 
-// spellPanic returns the Go expression for v, and adds the numbers that it needs to the check's.
-func (l *lowerer) spellPanic(pos token.Pos, failure *ir.Check, v ref) string {
-	t := l.panicType(v.typ)
+// A panicValue spells what a check panics with.
+type panicValue struct {
+	*lowerer
+	check *ir.Check
+	// needsHostFunction is set once it has a type that may mean nothing in the table of checks.
+	needsHostFunction bool
+}
+
+func (p *panicValue) moveToHostFunction(pos token.Pos) {
+	inKernel, name := p.position, p.goName("panic")
+	defer func() { p.position = inKernel }()
+	p.block, p.parDepth, p.trying = p.prologue, 0, false
+	code := p.hostCode(pos, "a panic")
+	code.stmt.Silent = true
+	code.text(fmt.Sprintf("_call.DefinePanic(%q, func(%s []interface{}) interface{} { return %s })", name, ir.PanicValues, p.check.Panic))
+	code.define()
+	p.check.Panic = fmt.Sprintf("%s.DefinedPanic(%q, %s)", p.Runtime(), name, ir.PanicValues)
+}
+
+// spell returns the Go expression for v, and adds the numbers that it needs to the check's.
+func (p *panicValue) spell(pos token.Pos, v ref) string {
+	t := v.typ
 	text, isConstant := constantString(v)
+	p.needsHostFunction = p.needsHostFunction || hasStandIn(t) || mentions(t, isLocalType)
 	switch {
 	case v.boxed != nil:
-		return l.spellPanic(pos, failure, *v.boxed)
-	case v.message != nil && types.IsInterface(v.typ):
-		return l.spellMessage(failure, v.message)
-	case v.packageVariable != nil && types.IsInterface(v.typ) && l.canName(v.packageVariable):
-		return l.qualified(pos, v.packageVariable)
-	case t == nil:
+		return p.spell(pos, *v.boxed)
+	case v.message != nil && types.IsInterface(t):
+		return p.spellMessage(v.message)
+	case v.packageVariable != nil && types.IsInterface(t) && p.canName(v.packageVariable):
+		return p.qualified(pos, v.packageVariable)
+	case !p.canSpell(t.Underlying()):
+	case isStandIn(t) || !p.canSpell(t):
+		if v.typ = t.Underlying(); !p.canView(t) {
+			return p.spell(pos, v)
+		}
+		return fmt.Sprintf("%s.Retyped(%s, %s)", p.Runtime(), p.nilPointerTo(t), p.spell(pos, v))
 	case v.message != nil:
-		return l.typeText(pos, t) + "(" + l.spellMessage(failure, v.message) + ")"
+		return p.typeText(pos, t) + "(" + p.spellMessage(v.message) + ")"
 	case isConstant:
 		// go vet would check a constant format, though it may not have seen the user's.
-		return fmt.Sprintf("%s(%s.Dynamic(%q))", l.typeText(pos, t), l.Runtime(), text)
+		return fmt.Sprintf("%s(%s.Dynamic(%q))", p.typeText(pos, t), p.Runtime(), text)
 	case isBasic(t, types.IsNumeric|types.IsBoolean):
 		var numbers []string
-		for _, leaf := range l.leaves(pos, v) {
-			numbers = append(numbers, failure.Report(leaf))
+		for _, leaf := range p.leaves(pos, v) {
+			numbers = append(numbers, p.check.Report(leaf))
 		}
 		if len(numbers) == 2 {
 			numbers = []string{"complex(" + strings.Join(numbers, ", ") + ")"}
 		}
-		return l.typeText(pos, t) + "(" + numbers[0] + ")"
-	case is[*types.Struct](t) || is[*types.Array](t) && l.layout(t).Leaves <= maxPanicValues:
-		return l.typeText(pos, t) + "{" + strings.Join(l.spellParts(pos, failure, v), ", ") + "}"
+		return p.typeText(pos, t) + "(" + numbers[0] + ")"
+	case is[*types.Struct](t) || is[*types.Array](t) && p.layout(t).Leaves <= maxLeaves:
+		return p.typeText(pos, t) + "{" + strings.Join(p.spellParts(pos, v), ", ") + "}"
 	}
-	l.refuse(pos, "a panic inside a par loop cannot show this "+describeTypes([]types.Type{v.typ}),
+	p.refuse(pos, "a panic inside a par loop cannot show this "+describeTypes([]types.Type{t}),
 		"show numbers, structs and arrays of them, constant strings or a package's error variable; for anything else, show its index")
 	return ""
 }
 
-// panicType returns the type by which the table of checks can show a t, or nil.
-func (l *lowerer) panicType(t types.Type) types.Type {
-	switch {
-	case l.canSpell(t) && l.canSpell(t.Underlying()) && !hasStandIn(t) && !mentions(t, isLocalType):
-		return t
-	case is[*types.Basic](t):
-		return t.Underlying()
-	}
-	return nil
-}
-
-func (l *lowerer) spellParts(pos token.Pos, failure *ir.Check, v ref) (parts []string) {
+func (p *panicValue) spellParts(pos token.Pos, v ref) (parts []string) {
 	if fields, ok := v.typ.Underlying().(*types.Struct); ok {
 		for i := range fields.NumFields() {
 			if name := fields.Field(i).Name(); name != "_" {
-				parts = append(parts, name+": "+l.spellPanic(pos, failure, l.field(pos, v, i)))
+				parts = append(parts, name+": "+p.spell(pos, p.snapshot(pos, p.field(pos, v, i))))
 			}
 		}
 		return parts
 	}
-	a := l.arrayOf(pos, v)
+	a := p.arrayOf(pos, v)
 	for i := range a.len.Int() {
-		parts = append(parts, l.spellPanic(pos, failure, l.element(a, l.Int(i))))
+		parts = append(parts, p.spell(pos, p.element(a, p.Int(i))))
 	}
 	return parts
 }
 
-func (l *lowerer) spellMessage(failure *ir.Check, m *message) string {
+func (p *panicValue) spellMessage(m *message) string {
 	var operands []string
 	for _, operand := range m.operands {
-		operands = append(operands, l.spellPanic(m.pos, failure, operand))
+		operands = append(operands, p.spell(m.pos, operand))
 	}
 	if m.formatter == nil {
 		return strings.Join(operands, " + ")
@@ -174,7 +191,7 @@ func (l *lowerer) spellMessage(failure *ir.Check, m *message) string {
 		fixed := sig.Params().Len() - 1
 		operands = append(operands[:fixed], "[]interface{}{"+strings.Join(operands[fixed:], ", ")+"}...")
 	}
-	return l.qualified(m.pos, m.formatter) + "(" + strings.Join(operands, ", ") + ")"
+	return p.qualified(m.pos, m.formatter) + "(" + strings.Join(operands, ", ") + ")"
 }
 
 func constantString(r ref) (text string, ok bool) {
