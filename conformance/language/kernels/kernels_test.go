@@ -33,6 +33,7 @@ func TestKnownFunctions(t *testing.T) {
 func TestLibrary(t *testing.T) {
 	oracle.Check(t, []oracle.Case{
 		{Plain: medians, Twin: mediansOn, Launches: 1},
+		{Plain: areas[square], Twin: areasOn[square], Launches: 1},
 		{Plain: areas[float64], Twin: areasOn[float64], Launches: 1},
 		{Plain: bytesAndStrings, Twin: bytesAndStringsOn, Launches: 1, Args: func(s *oracle.Source) []any {
 			word := func() string { return []string{"", "a", "ab", "aba", "b", "世b"}[s.IntN(6)] }

@@ -41,10 +41,12 @@ func bytesAndStrings(out [][4]int, words []string, raw [][]byte) {
 	}
 }
 
+var _ = areas[square]
+
 //sinter:compile
 func areas[T ~float64](x []T) {
 	for i := range par.N(len(x)) {
-		if s, ok := any(square(x[i])).(shape); ok {
+		if s, ok := any(x[i]).(shape); ok {
 			x[i] = T(s.area())
 		}
 		if s, ok := any(float64(x[i])).(shape); ok && s.area() > 0 {

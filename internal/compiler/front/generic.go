@@ -30,7 +30,7 @@ func (l *lowerer) instances(fn *types.Func) []*instance {
 			return false
 		}
 		// Go converts and asserts a type parameter differently from an interface.
-		if !needsExactTypes(params) && !slices.ContainsFunc(args, isPlainInterface) {
+		if !needsExactTypes(params) && !l.asksForMethods(fn) && !slices.ContainsFunc(args, isPlainInterface) {
 			in = l.withStandIns(fn.Pos(), params, args)
 		}
 		key := ""

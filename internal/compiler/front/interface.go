@@ -79,6 +79,8 @@ func (l *lowerer) assertion(e *ast.TypeAssertExpr) []ref {
 		return code.define(results...)
 	case holds.IsTrue():
 		return []ref{l.assignable(pos, *subject.boxed, t), scalars(types.Typ[types.Bool], holds)}[:len(results)]
+	case !holds.IsFalse() && types.IsInterface(t):
+		l.refuse(pos, "whether a type argument has these methods is not known at compile time", "list them in its constraint")
 	case len(results) == 1:
 		l.emit(&ir.Check{Cond: holds, Format: "interface conversion: the value is not a " + t.String(), Pos: l.userPos(pos)})
 	}
@@ -87,6 +89,20 @@ func (l *lowerer) assertion(e *ast.TypeAssertExpr) []ref {
 		l.branch(holds, func() { l.store(pos, value, l.assignable(pos, *subject.boxed, t)) }, nil)
 	}
 	return []ref{l.snapshot(pos, value), scalars(types.Typ[types.Bool], holds)}[:len(results)]
+}
+
+// asksForMethods reports whether a par loop of fn asserts that a type argument has methods. A stand-in would have none to inline.
+func (w *World) asksForMethods(fn *types.Func) bool {
+	f := w.functionOf(fn)
+	info := f.pkg.TypesInfo
+	asks := func(e *ast.TypeAssertExpr) bool {
+		conversion, ok := ast.Unparen(e.X).(*ast.CallExpr)
+		return ok && e.Type != nil && info.Types[conversion.Fun].IsType() && mentions(info.TypeOf(conversion.Args[0]), isTypeParam) &&
+			isPlainInterface(info.TypeOf(e.Type))
+	}
+	return containsMatch(f.decl.Body, func(loop *ast.RangeStmt) bool {
+		return w.reachesPar(loop.X, info, map[*function]bool{}) && containsMatch(loop.Body, asks)
+	})
 }
 
 func (l *lowerer) typeSwitch(s *ast.TypeSwitchStmt) {
