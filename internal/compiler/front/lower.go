@@ -132,7 +132,7 @@ func (l *lowerer) refuse(pos token.Pos, cause, advice string) {
 		if f.fn.pkg.Module == nil {
 			// The user can only change the call into the standard library.
 			name := f.fn.pkg.Name + "." + f.fn.decl.Name.Name
-			r = refusal{Pos: f.call, Cause: name + " cannot be compiled, because in its source " + cause, Advice: "write out what it does, or call it before the loop and keep the results in a slice"}
+			r = refusal{Pos: f.call, Cause: name + " cannot run inside a par loop (in its source, " + cause + ")", Advice: "write out what it does, or call it before the loop and keep the results in a slice"}
 		} else {
 			r.Calls = append(r.Calls, f.call)
 		}
@@ -161,7 +161,8 @@ func (l *lowerer) attempt(lower func()) (refused *diag.Refusal, ok bool) {
 
 // collecting runs lower and records its refusal, so that the user sees all of them at once.
 func (l *lowerer) collecting(lower func()) {
-	if l.trying {
+	// One refusal is enough for a call into the standard library.
+	if l.trying || l.frame != nil && l.fn != nil && l.fn.pkg.Module == nil {
 		lower()
 	} else if refused, ok := l.attempt(lower); refused != nil {
 		l.report.Refuse(*refused)
