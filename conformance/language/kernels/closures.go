@@ -87,8 +87,8 @@ func functionsInFields(x []float64, rate float64) int {
 //sinter:compile
 func functionsInKernel(x []float64, side float64) {
 	var late func(float64) float64
-	late = func(v float64) float64 { return v + side }
 	scale, abs := scaleAndAbs(2)
+	late = func(v float64) float64 { return v + side }
 	s := scene{ode{f: late, h: 2}, [2]shape{square(side), square(2)}}
 	line := curves.Line(side)
 	stages := []func(float64) float64{scale, abs}
