@@ -50,11 +50,12 @@ func (l *lowerer) tryInline(e *ast.CallExpr, c *callee, args []ref) (results []r
 		return nil, false
 	}
 	var inlined ir.Block
+	needsHost := true
 	_, ok = l.attempt(func() {
 		outside := l.position
 		l.trying, l.avoidable = true, 0
 		block := l.nested(func() { results = l.inline(e, c, args) })
-		if !outside.trying && slices.ContainsFunc(results, func(r ref) bool { return l.cannotBeStored(e.Lparen, r) }) {
+		if needsHost = false; !outside.trying && slices.ContainsFunc(results, func(r ref) bool { return l.cannotBeStored(e.Lparen, r) }) {
 			panic(alreadyRefused{})
 		}
 		l.position = outside
@@ -64,7 +65,7 @@ func (l *lowerer) tryInline(e *ast.CallExpr, c *callee, args []ref) (results []r
 			}
 		})...)
 	})
-	*l.block, l.notInlined[body] = append(*l.block, inlined...), !ok
+	*l.block, l.notInlined[body] = append(*l.block, inlined...), needsHost
 	return results, ok
 }
 
@@ -87,38 +88,6 @@ func (l *lowerer) isRecursive(c *callee, args []ref) bool {
 		}
 	}
 	return false
-}
-
-// isForeign reports whether r is known at compile time, but might not be spelled if it had to be stored.
-func (l *lowerer) isForeign(r ref) bool {
-	if r.isHollow() && slices.ContainsFunc(slices.Collect(maps.Values(r.contents.parts)), l.isForeign) || r.boxed != nil && r.boxed.isHollow() && l.isForeign(*r.boxed) {
-		return true
-	}
-	return r.boxed != nil && !l.canSpell(r.boxed.typ) || r.callee != nil && r.callee.span == nil && !l.canCall(r.callee)
-}
-
-// cannotBeStored reports whether r is foreign, and that is not for want of a name alone: a closure can be compiled on its own.
-func (l *lowerer) cannotBeStored(pos token.Pos, r ref) bool {
-	if !l.isForeign(r) || r.callee == nil || r.callee.literal == nil || l.isStandard(r.callee.frame.fn.pkg.Types) {
-		return l.isForeign(r)
-	}
-	return !l.canSpellOnHost(func() { l.materialised(pos, r) })
-}
-
-// canCopy reports whether generated code can repeat the text of a closure.
-func (l *lowerer) canCopy(c *callee) bool {
-	return l.canCall(c) || l.canSpellOnHost(func() { l.hostCode(c.pos(), "a closure").plainFunction(c) })
-}
-
-// canSpellOnHost reports whether lower needs no private name. It keeps nothing of what lower emits.
-func (l *lowerer) canSpellOnHost(lower func()) bool {
-	saved, emitted, funcs := l.position, l.emitted, len(l.Funcs)
-	defer func() {
-		l.position, l.emitted = saved, emitted
-		l.dropFuncs(funcs)
-	}()
-	l.trying, l.block = false, new(ir.Block)
-	return l.unless(privateName, lower) == ""
 }
 
 func (l *lowerer) newFrame(c *callee, call token.Pos) (*frame, *types.Signature) {

@@ -51,6 +51,7 @@ type lowerer struct {
 	// emitted counts the statements of the current host function, and kernelStart those before the outermost par loop.
 	emitted, kernelStart int
 	contract             bool
+	closures             closurePolicy
 	entry                *types.Func
 	// instance is nil unless the current entry point is generic.
 	instance *instance
