@@ -147,7 +147,9 @@ func (t *twin) run(in *instance) string {
 	if t.fn.Signature().Recv() != nil {
 		c.receiver, args = &args[0], args[1:]
 	}
-	name, passed := t.outlineEntry(c, args)
+	var name string
+	var passed []ref
+	t.compilingClosuresIfRefused(func() { name, passed = t.outlineEntry(new(*c), args) })
 	if base, _, generic := strings.Cut(name, "["); generic {
 		name = base + "[" + typeList(t.spelled) + "]"
 	}
