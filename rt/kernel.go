@@ -43,6 +43,13 @@ func Accumulate[T any](p unsafe.Pointer, v T, combine func(T, T) T) {
 	}
 }
 
+// SharedBool reads a bool that other threads may be accumulating into.
+func SharedBool(p unsafe.Pointer) bool {
+	offset := uintptr(p) & 3
+	word := atomic.LoadUint32((*uint32)(unsafe.Add(p, -int(offset))))
+	return *(*bool)(unsafe.Add(unsafe.Pointer(&word), offset))
+}
+
 // misaligned guards 8-byte elements that 32-bit machines place where atomics cannot reach.
 var misaligned sync.Mutex
 

@@ -173,6 +173,7 @@ func TestReductionsAndRecovery(t *testing.T) {
 			least := oracle.Make[[]int](s)
 			return []any{least, least, oracle.Make[[]int](s), oracle.Make[[]uint16](s), new(false)}
 		}},
+		{Plain: markBins, Twin: markBinsOn, Launches: 1},
 		{Plain: recoversBetweenLoops, Twin: recoversBetweenLoopsOn},
 		{Plain: recoverOutOfReach, Twin: recoverOutOfReachOn},
 	}...)

@@ -71,3 +71,15 @@ func leastInRows(least, at, k []int, masks []uint16, valid *bool) {
 		*valid = *valid && k[-1-i] > 0
 	}
 }
+
+// markBins would fail for an odd k, but that bin is marked from the start.
+//
+//sinter:compile
+func markBins(k []int) [2]bool {
+	marked := [2]bool{1: true}
+	for i := range par.N(len(k)) {
+		bin := k[i] & 1
+		marked[bin] = marked[bin] || 40/(1-bin) == 2*k[i]
+	}
+	return marked
+}

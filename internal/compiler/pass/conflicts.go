@@ -165,7 +165,7 @@ func (w *watcher) sharedCell(s ir.Stmt) analysis.Cell {
 	writes := value != nil
 	if !writes {
 		var reads bool
-		if place, reads = ir.Reads(s); !reads {
+		if place, reads = ir.Reads(s); !reads || readsStart(s) {
 			return analysis.Cell{}
 		}
 		value = *s.Results()[0]

@@ -22,20 +22,15 @@ type parFrame struct {
 
 func mayFail(stmts ...ir.Stmt) bool { return ir.Has[*ir.Check](stmts...) || ir.Has[*ir.Loop](stmts...) }
 
-// start returns what place holds before the outermost loop whose iterations all share it, or nil if there is none.
-// Memory is read on the spot, by the statements that it returns: a launch leaves it alone until that loop ends,
-// and the serial fallback must see what overlapping arrays have done to it.
+// start returns what a variable holds before the outermost loop that shares it. Memory is read on the spot, by the
+// statements that it returns: a launch either leaves the element alone until its loop ends or only brings it nearer
+// to its result, and the serial fallback must see what overlapping arrays have done to it.
 func (r *reducer) start(place ir.Place, t *ir.Type) (*ir.Value, ir.Block) {
-	at := slices.IndexFunc(r.frames, func(f *parFrame) bool {
-		scope := r.nest.ScopeOf(f.loop)
-		return place.Var != nil && !scope.Declares[place.Var] || place.Addr != nil && !scope.Varies(place.Addr)
-	})
-	if at < 0 {
-		return nil, nil
-	} else if place.Addr != nil {
+	if place.Addr != nil {
 		load := &ir.Load{Result: r.Result(t), Addr: place.Addr, Start: true}
 		return load.Result, ir.Block{load}
 	}
+	at := slices.IndexFunc(r.frames, func(f *parFrame) bool { return !r.nest.ScopeOf(f.loop).Declares[place.Var] })
 	f := r.frames[at]
 	if f.starts[place] == nil {
 		read, value := r.read(place, t)
@@ -46,14 +41,13 @@ func (r *reducer) start(place ir.Place, t *ir.Type) (*ir.Value, ir.Block) {
 
 // ifBeatsStart returns block, made to run only for the values that beat best's start if it may fail.
 func (r *reducer) ifBeatsStart(best *ir.Best, block ir.Block) ir.Block {
-	if !mayFail(block...) {
+	// An element that is not the same throughout a loop is compared as it stands.
+	if !mayFail(block...) || best.Key.Addr != nil && r.innermost.Varies(best.Key.Addr) {
 		return block
 	}
 	less := best.Value
 	more, read := r.start(best.Key, best.Value.Type)
-	if more == nil {
-		return block
-	} else if best.Order.Greatest {
+	if best.Order.Greatest {
 		less, more = more, less
 	}
 	return append(read, &ir.If{Cond: r.Binary(map[bool]ir.Op{false: ir.OpLt, true: ir.OpLe}[best.Order.Ties], less, more), Then: block})
@@ -72,8 +66,8 @@ func (r *reducer) ifUndecided(update *ir.Update, block ir.Block) ir.Block {
 		return block
 	}
 	start, read := r.start(update.Place, ir.Bool)
-	if start == nil {
-		return block
+	if update.Addr != nil && r.innermost.Varies(update.Addr) {
+		return append(read, &ir.If{Cond: open(start), Then: block})
 	}
 	v := f.undecided[update.Place]
 	if v == nil {

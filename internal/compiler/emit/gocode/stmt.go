@@ -108,6 +108,9 @@ func (p *printer) stmt(s ir.Stmt) {
 func (p *printer) load(s *ir.Load) {
 	t := s.Result.Type
 	source := p.place(ir.Place{Addr: s.Addr}, t)
+	if s.Start && t == ir.Bool && p.kernel != nil {
+		source = call(p.rt("SharedBool"), p.address(s.Addr))
+	}
 	if s.When == nil {
 		p.Bind(s.Result, emit.Scalar, p.define(source))
 		return
