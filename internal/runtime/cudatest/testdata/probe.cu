@@ -54,7 +54,7 @@ extern "C" __global__ void __launch_bounds__(256, 2) sinter_kernel(const argumen
       p[0] = __double_as_longlong(x * x - 1);
       p[1] = __double_as_longlong(fma(x, x, -1.0));
       p[2] = __float_as_uint(sqrtf(__uint_as_float(0x41100000)));
-      p[3] = __clzll(0) + __ffsll(8) + sizeof(sqrt(1.0f)) + (int)pow(2.0, 10.0) + (int)j0(x - x);
+      p[3] = __clzll(0) + __ffsll(8) + sizeof(sqrt(1.0f)) + (int)pow(2.0, 10.0) + (int)exp(x - x);
       __threadfence();
     }
   }
