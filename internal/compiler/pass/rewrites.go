@@ -52,6 +52,9 @@ func isBin(addr *ir.Value, scope *ir.Scope) bool {
 
 // isSingledOut reports whether only one iteration of loop gets to s, as at a boundary.
 func (u *unit) isSingledOut(s ir.Stmt, loop *ir.Loop, scope *ir.Scope) bool {
+	if u.Sub(loop.Hi, loop.Lo).Is(1) {
+		return true
+	}
 	picksOne := func(cond *ir.Value) bool {
 		if cond.Op != ir.OpEq || cond.Args[0].Type != ir.Int {
 			return false
