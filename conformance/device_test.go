@@ -23,7 +23,7 @@ func TestCancellation(t *testing.T) {
 				cancel()
 			}
 		}
-		if sum, err := sumOfOn(t.Context(), target.Device, []float64{3}); sum != 9 || err != nil {
+		if sum, err := sumOfOn(t.Context(), target.Device, []float64{3}); sum != sumOf([]float64{3}) || err != nil {
 			t.Errorf("%s afterwards: got %v, %v", target.Name, sum, err)
 		}
 	}

@@ -73,13 +73,17 @@ func goroutines(x, y []float64) (sums [2]float64) {
 	return sums
 }
 
+// Shifter returns a function with a par loop.
+//
 //sinter:compile
-func shifter(x []float64) func(by float64) {
+func Shifter(x []float64) func(by float64) {
 	return func(by float64) { shift(x, by) }
 }
 
+// SpinThrough never ends, and has plain Go call its loop.
+//
 //sinter:compile
-func spinThrough(run func(func()), x []float64) {
+func SpinThrough(run func(func()), x []float64) {
 	run(func() {
 		for {
 			shift(x, 1)

@@ -109,7 +109,7 @@ func TestFunctionValueOutlivesItsCallAndDevice(t *testing.T) {
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	x := make([]float64, 3)
-	shift, err := shifterOn(ctx, dev, x)
+	shift, err := ShifterOn(ctx, dev, x)
 	if cancel(); err != nil {
 		t.Fatal(err)
 	}
@@ -132,7 +132,7 @@ func TestCancellationReachesAFunctionValue(t *testing.T) {
 			}
 			cancel()
 		}()
-		err := spinThroughOn(ctx, target.Device, func(f func()) { f() }, make([]float64, 10))
+		err := SpinThroughOn(ctx, target.Device, func(f func()) { f() }, make([]float64, 10))
 		if _, panicked := errors.AsType[*sinter.PanicError](err); panicked || !errors.Is(err, context.Canceled) {
 			t.Errorf("%s: got %v, want the context's error", target.Name, err)
 		}

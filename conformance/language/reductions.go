@@ -16,9 +16,10 @@ func guardedReductions(k, table []int, masks []uint, flags [][]toggle) (best, at
 		valid = valid && k[i] >= 0 && k[i] < len(table)
 		valid = valid && table[k[i]] != 99
 		masks[k[i]&1] &= uint(k[i]) | 5
-		if k[i] == 3 {
+		switch k[i] {
+		case 3:
 			lastSeen = i
-		} else if k[i] == 4 {
+		case 4:
 			lastSeen = 0
 		}
 	}
