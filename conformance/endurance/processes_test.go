@@ -123,7 +123,8 @@ func throughput(b *testing.B, count int, settings string) (total float64) {
 // A ratio of 1 means that two processes together do as much as one does alone.
 func BenchmarkTwoProcessesOnTwoCores(b *testing.B) {
 	onEachDevice(b, func(b *testing.B, dev *sinter.Device) {
-		for _, length := range []int{1 << 15, 1 << 21} {
+		// One array that fits a shared cache, where two do not, would measure the cache.
+		for _, length := range []int{1 << 15, 1 << 18, 1 << 24} {
 			b.Run(fmt.Sprint(length), func(b *testing.B) {
 				confineToTwoCores(b)
 				var alone, together float64

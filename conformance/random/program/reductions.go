@@ -81,7 +81,8 @@ func (g *generator) reduceInto(p place, position string) (before string) {
 	}
 	switch {
 	case t.kind == boolean:
-		form := pick(g, "$A = $A && $x\n", "$A = $A || $x\n", "if $c {\n$A = true\n}\n")
+		// An operand that fails must do so in any order, and not only until some iteration has decided the result.
+		form := pick(g, "_ = $x\n$A = $A && $x\n", "_ = $x\n$A = $A || $x\n", "if $c {\n$A = true\n}\n")
 		g.addUpdate(func() string { return g.expand(form, t, 1, "A", target) })
 	case inVariable && (!t.isOrdered() || g.oneIn(8)):
 		g.addUpdate(func() string {
