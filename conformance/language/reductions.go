@@ -69,6 +69,14 @@ func leastInRows(least, at, k []int, masks []uint16, valid *bool) {
 			}
 			masks[i] &= uint16(j)
 		}
+		for range par.N(k[i]) {
+			for j := range par.N(2) {
+				masks[i] &= uint16(j)
+			}
+		}
+		for j := range par.N(k[i]) {
+			masks[i] += uint16(j)
+		}
 		*valid = *valid && k[-1-i] > 0
 	}
 }

@@ -20,7 +20,6 @@ func findReductions(u *unit) {
 	for _, loop := range outermostParallel(u.fn.Body) {
 		r := reducer{unit: u, nest: analysis.NestOf(u.Builder, loop), readOf: map[*ir.Value]ir.Place{}, fallible: map[ir.Place]bool{}}
 		before[loop] = r.loop(loop, current{})
-		absorbAssignments(loop)
 	}
 	u.fn.Body = ir.Rewrite(u.fn.Body, func(s ir.Stmt) ir.Block { return append(before[s], s) })
 	u.reduced = true
@@ -91,7 +90,9 @@ func (r *reducer) loop(loop *ir.Loop, valid current) ir.Block {
 	}
 	r.expire(valid, loop)
 	body := r.block(loop.Body, maps.Clone(valid))
-	loop.Body = append(f.top, body...)
+	if loop.Body = append(f.top, body...); loop.Parallel {
+		absorbAssignments(loop)
+	}
 	return f.before
 }
 
