@@ -2,6 +2,7 @@ package locality
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"runtime"
 	"slices"
@@ -124,6 +125,42 @@ func TestNests(t *testing.T) {
 				out[i], rows[i] = flat[int32](s, i+1), flat[int32](s, i+1)
 			}
 			return []any{out, rows}
+		}},
+	)
+}
+
+func TestPositionsBeyond32Bits(t *testing.T) {
+	for _, scale := range []float32{40, 1e10} {
+		oracle.Check(t, oracle.Case{Plain: lookUp, Twin: lookUpOn}.With(fmt.Sprint(scale), func(s *oracle.Source) []any {
+			return []any{flat[float32](s, s.N), grid[float32](s, 7, 50, s.N%2 == 0), flat[float32](s, s.N), scale}
+		}))
+	}
+	for _, first := range []int{-5, math.MaxInt>>10 - 20, math.MinInt} {
+		oracle.Check(t, oracle.Case{Plain: farIndices, Twin: farIndicesOn}.With(fmt.Sprint(first), func(s *oracle.Source) []any {
+			return []any{flat[float64](s, s.N), flat[float32](s, s.N), first}
+		}))
+	}
+}
+
+func TestSharedRows(t *testing.T) {
+	threaded(t)
+	between := func(ghosts int) func(*oracle.Source) []any {
+		return func(s *oracle.Source) []any {
+			return []any{grid[float64](s, s.N, s.M, true), grid[float64](s, s.N, s.M, false), ghosts}
+		}
+	}
+	mirrored := oracle.Case{Plain: symmetric, Twin: symmetricOn, Sizes: append([]int{300}, sides...)}
+	oracle.Check(t, mirrored.With("whole", between(0)), mirrored.With("with ghosts", between(2)),
+		oracle.Case{Plain: symmetricOnARing, Twin: symmetricOnARingOn, Sizes: sides, Args: func(s *oracle.Source) []any { return between(0)(s)[:2] }},
+		oracle.Case{Plain: slopes, Twin: slopesOn, Sizes: sides, Args: func(s *oracle.Source) []any {
+			return []any{sinter.View3(flat[int32](s, 3*s.N*s.M), 3, s.N, s.M), sinter.View3(flat[int32](s, 3*s.N*s.M), 3, s.N, s.M), s.N, s.M}
+		}},
+		oracle.Case{Plain: slopes, Twin: slopesOn, Sizes: sides}.With("in place", func(s *oracle.Source) []any {
+			u := sinter.View3(flat[int32](s, 3*s.N*s.M), 3, s.N, s.M)
+			return []any{u, u, s.N, s.M}
+		}),
+		oracle.Case{Plain: inPlace, Twin: inPlaceOn, Wild: true, Args: func(s *oracle.Source) []any {
+			return []any{grid[float32](s, 3, s.N, true), grid[uint8](s, 3, s.N, false), s.N % 5}
 		}},
 	)
 }

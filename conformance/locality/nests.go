@@ -3,6 +3,7 @@ package locality
 import (
 	"math"
 
+	"github.com/sinter-go/sinter"
 	"github.com/sinter-go/sinter/par"
 )
 
@@ -155,5 +156,84 @@ func triangle(out, rows [][]int32) {
 		for j := range par.N(i) {
 			out[i][j] = rows[i][j] + rows[i-1][j/2]
 		}
+	}
+}
+
+// Positions beyond 32 bits are in range here.
+//
+//sinter:compile
+func lookUp(out []float32, table [][]float32, at []float32, scale float32) {
+	n, m := len(table), len(table[0])
+	for p := range par.N(len(out)) {
+		v := at[p]
+		x, y := scale*v*(1+v*v)/(2+v*v*v*v), max(v/(1+v*v)*7+float32(p), 0)
+		i, j := (int(x)%n+n)%n, min(int(y), m-1)
+		out[p] = (x-float32(int(x)))*table[i][j] + (y-float32(j))*table[(i+1)%n][j]
+	}
+}
+
+//sinter:compile
+func symmetric(out, weights [][]float64, ghosts int) {
+	n, m := len(out), len(out[0])
+	for k := range par.Range(ghosts, n-ghosts) {
+		for j := range par.N(m) {
+			out[k][j] += float64(k) / weights[min(k, n-1-k)][j]
+		}
+	}
+}
+
+//sinter:compile
+func symmetricOnARing(out, weights [][]float64) {
+	n, m := len(out), len(out[0])
+	for k := range par.N(n) {
+		near := k
+		if k > n/2 {
+			near = n - k
+		}
+		for j := range par.N(m) {
+			out[k][j] += float64(k) / weights[near][j]
+		}
+	}
+}
+
+// The first row and column of each team's array stay zero.
+//
+//sinter:compile
+func slopes(out, u [][][]int32, n, m int) {
+	for p := range par.N(len(u)) {
+		squares := sinter.Make2[int32](n, m)
+		for i := range par.Range(1, n) {
+			for j := range par.Range(1, m) {
+				squares[i][j] = u[p][i][j] * u[p][i][j]
+			}
+		}
+		for i := range par.Range(2, n-1) {
+			for j := range par.N(m) {
+				out[p][i][j] = squares[i+1][j] - squares[i-2][(j+1)%m]
+			}
+		}
+	}
+}
+
+// The ends of these rows overlap their neighbours, but must not be updated twice.
+//
+//sinter:compile
+func inPlace(u [][]float32, count [][]uint8, from int) (largest float32) {
+	for i := range par.N(len(u)) {
+		for j := range par.Range(from, len(u[0])) {
+			u[i][j] = 2*u[i][j] + max(float32(j)-3, 0)
+			count[i][j]++
+		}
+	}
+	for j := range par.N(len(u[0])) {
+		largest = max(largest, u[0][j])
+	}
+	return largest
+}
+
+//sinter:compile
+func farIndices(out []float64, narrow []float32, first int) {
+	for i := range par.Range(first, first+len(out)) {
+		out[i-first], narrow[i-first] = float64(i+1), float32(i)
 	}
 }

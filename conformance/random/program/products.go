@@ -100,13 +100,7 @@ func (g *generator) resample(dst, src lattice) string {
 	}
 	sides, body := 1+g.IntN(3), ""
 	for _, target := range phases(dst, sides&1 != 0) {
-		body += g.storeSums(target, dst.elem, func(s sum) (string, string) {
-			var terms []string
-			for _, element := range phases(src, sides&2 != 0) {
-				terms = append(terms, g.weighted(s, element, src.elem))
-			}
-			return "", g.added(terms)
-		})
+		body += g.sumOf(target, dst.elem, src.elem, phases(src, sides&2 != 0))
 	}
 	return text + g.nest(order, body+g.update(), func(axis int, parallel bool) string {
 		if axis >= first {

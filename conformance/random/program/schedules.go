@@ -42,6 +42,9 @@ func (g *generator) stage(dst lattice, sources []lattice, weight int) string {
 			option{2 + 3*weight, func() string { return g.pipeline(dst, sources) }},
 			option{1, func() string { return g.redBlack(dst, sources[1:]...) }},
 			option{3 * weight, func() string { return g.product(dst, sources[0], sources[len(sources)-1]) }},
+			option{2 * weight, func() string { return g.interpolate(dst, sources[0], sources[len(sources)-1]) }},
+			option{weight, func() string { return g.symmetric(dst, sources[0]) }},
+			option{3 * weight, func() string { return g.planes(dst, sources[0]) }},
 			option{weight, func() string { return g.resample(dst, sources[0]) }},
 			option{weight, func() string { return g.transpose(dst, sources[0]) }})
 	})

@@ -39,6 +39,11 @@ func (r interval) corners(s interval, f func(x, y float64) float64) interval {
 	return interval{min(a, b, c, d), max(a, b, c, d)}
 }
 
+// Fits reports whether t holds every value that the integer v can take.
+func Fits(v *ir.Value, t *ir.Type) bool {
+	return intervals{func(*ir.Value) *ir.Value { return nil }, map[*ir.Value]interval{}}.of(v).fits(t)
+}
+
 // intervals knows nothing of a leaf but its type, or its origin.
 type intervals struct {
 	origins ir.Origins

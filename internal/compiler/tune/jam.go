@@ -8,6 +8,12 @@ import (
 	"github.com/sinter-go/sinter/internal/compiler/ir"
 )
 
+// More than cachedRows, of a usual length, push each other out of the first-level cache before the next row can use them.
+const cachedRows = 32
+
+// maxJammedSize is in statements.
+const maxJammedSize = 400
+
 // jam runs several iterations of an outer axis through the inner loops together, so that what they share is
 // loaded and computed once and stays in registers: a stencil's neighbours, coefficients, a product's factors.
 //
@@ -17,6 +23,7 @@ func (t *tuner) jam(body ir.Block) ir.Block {
 		return body
 	}
 	var best, bestTrial *ir.Loop
+	var bestMirror *mirror
 	// Less of a saving is lost to the pointers and values that no longer fit in registers.
 	most := 0.07
 	for loop := range ir.Find[*ir.Loop](body...) {
@@ -31,23 +38,38 @@ func (t *tuner) jam(body ir.Block) ir.Block {
 				// The copies would only take turns.
 				break
 			}
-			saving := 1 - t.weigh(trial).cost/float64(copies)/alone.cost
+			together := t.weigh(trial)
+			if copies > 2 && together.rows > cachedRows {
+				break
+			}
+			saving := 1 - together.cost/float64(copies)/alone.cost
 			if isNextToLanes(loop) && !alone.scatters && carriedVariables(loop) == 0 {
 				// The last row is in the first-level cache anyway.
 				saving *= 0.65
 			}
 			if saving > most {
-				best, bestTrial, most = loop, trial, saving+0.05
+				best, bestTrial, bestMirror, most = loop, trial, nil, saving+0.05
+			}
+		}
+		for skipped := int64(0); skipped < 2 && countsDown(loop) && 2*ir.Size(loop) <= maxJammedSize; skipped++ {
+			m := t.mirrorOf(loop, skipped)
+			if saving := 1 - t.weigh(m.pairs).cost/2/alone.cost; saving > most && countLoops(m.pairs) == countLoops(loop) {
+				best, bestMirror, most = loop, m, saving+0.05
 			}
 		}
 	}
 	if best == nil {
 		return body
 	}
+	t.require(t.notEmpty(best), t.small(best.Lo, best.Hi))
+	if bestMirror != nil {
+		t.Together[t.axes[best.Index]] = mirroredAxis
+		t.note(best.Pos(), "mirrored iterations of the loop at %s run together, and keep what they share in registers")
+		return replace(body, best, bestMirror.loops())
+	}
 	axis, step := t.axes[best.Index], t.Int(bestTrial.Step)
 	t.Together[axis] = max(t.Together[axis], int(bestTrial.Step))
 	t.note(best.Pos(), fmt.Sprintf("%d iterations of the loop at %%s run together, and keep what they share in registers", bestTrial.Step))
-	t.require(t.notEmpty(best), t.small(best.Lo, best.Hi))
 	bestTrial.Hi = t.Sub(best.Hi, t.Binary(ir.OpRem, t.Sub(best.Hi, best.Lo), step))
 	best.Lo, best.Rare = bestTrial.Hi, true
 	return replace(body, best, ir.Block{bestTrial, best})
@@ -65,7 +87,6 @@ func isScaffold(loop *ir.Loop) bool { return loop.Scaffold }
 const accumulatorRegisters, accumulatorsInFlight = 12, 2
 
 func copiesToTry(loop *ir.Loop, alone weight) []int {
-	const maxJammedSize = 400
 	counts := []int{2, 4}
 	switch carried := carriedVariables(loop); {
 	case carried > 0:
@@ -104,6 +125,12 @@ func (t *tuner) jammed(loop *ir.Loop, copies int) *ir.Loop {
 	for i := range bodies {
 		bodies[i] = t.Clone(loop.Body, ir.Substitution{loop.Index: t.Add(together.Index, t.Int(int64(i)))})
 	}
+	t.runTogether(&together, bodies)
+	return &together
+}
+
+// runTogether makes one body for a loop out of several iterations'.
+func (t *tuner) runTogether(together *ir.Loop, bodies []ir.Block) {
 	m := merger{tuner: t, replaced: ir.Substitution{}, normal: ir.Substitution{}}
 	together.Body = m.merge(bodies, map[sharedLoad]loaded{})
 	for lanes := range ir.Find[*ir.Loop](together.Body...) {
@@ -111,5 +138,4 @@ func (t *tuner) jammed(loop *ir.Loop, copies int) *ir.Loop {
 			lanes.InFlight = accumulatorsInFlight
 		}
 	}
-	return &together
 }

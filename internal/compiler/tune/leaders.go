@@ -8,6 +8,14 @@ import (
 // manyRows is more than the processor's own prefetchers keep up with.
 const manyRows = 12
 
+// prefetchInTeams marks the loops of a kernel that makes arrays. They read in short bursts, between which the
+// processor's own prefetchers lose track.
+func prefetchInTeams(body ir.Block) {
+	for lanes := range ir.Find[*ir.Loop](body...) {
+		lanes.Prefetch = lanes.Prefetch || isLaneLoop(lanes) && !ir.Has[*ir.Loop](lanes.Body...)
+	}
+}
+
 // markLeaders has a wide stencil fetch ahead along the rows that it comes to first: the furthest of each array. The rest are in some cache by then.
 func (t *tuner) markLeaders(body ir.Block) ir.Block {
 	top := lastLoop(body)

@@ -7,83 +7,76 @@ import (
 )
 
 const (
-	// stripLength keeps the positions in the first-level cache.
-	stripLength = 256
-	// A position that takes fewer operations in a row than longPosition is soon ready.
-	longPosition = 8
-	maxPositions = 4
+	// stripLength and maxBuffers keep the positions in the first-level cache.
+	stripLength, maxBuffers = 256, 10
+	// It is worth it for a position that takes longPosition operations in a row, or for manyGathers subscripts.
+	longPosition, manyGathers = 8, 3
 )
 
-// splitAtGathers finds the positions for a strip of iterations first, and gathers at them afterwards. In one loop
-// each gather waits for a long chain of arithmetic, and the processor cannot see past it to the next iteration.
+// splitAtGathers finds and checks the positions for a strip of iterations first, and gathers at them afterwards. In one
+// loop each gather waits for a long chain of arithmetic, and the processor cannot see past it to the next iteration.
+// A strip with a position that is out of range, or too large for 32 bits, runs as it was written.
 //
-//	par j { x = ...; use c[int(x)] }    =>    for each strip { par j { xs[j] = ... }; par j { use c[int(xs[j])] } }
+//	par j { x = ...; check int(x); use c[int(x)] }
+//	    =>    for each strip { par j { at[j] = int32(...); test at[j] }; if all passed { par j { use c[at[j]] } } else { the loop } }
 func (t *tuner) splitAtGathers(body ir.Block) ir.Block {
 	return rewriteUsual(body, func(lanes *ir.Loop) ir.Block {
 		if !isLaneLoop(lanes) || hasReduction(lanes) {
 			return nil
 		}
-		cut := slices.IndexFunc(lanes.Body, func(s ir.Stmt) bool {
-			_, loads := s.(*ir.Load)
-			return !loads || len(positionsIn(s)) > 0
-		})
-		if cut <= 0 {
+		p := t.positionsOf(lanes)
+		if p == nil || len(p.handed) > maxBuffers {
 			return nil
 		}
-		finding, gathering := lanes.Body[:cut], lanes.Body[cut:]
-		found := ir.ScopeOf(finding...)
-		positions := slices.DeleteFunc(positionsIn(gathering...), func(x *ir.Value) bool { return !found.Varies(x) || ir.ScopeOf(gathering...).Varies(x) })
-		stored := ir.Substitution{}
-		for _, x := range positions {
-			stored[x] = t.Result(x.Type)
-		}
-		rest := t.Clone(gathering, stored)
-		if len(positions) > maxPositions || !slices.ContainsFunc(positions, func(x *ir.Value) bool { return x.Depth >= longPosition }) ||
-			!areSelfContained([]ir.Block{finding, rest}) {
-			return nil
-		}
-		t.note(lanes.Pos(), "the loop at %s finds the positions for a strip of iterations before it gathers at them")
-		return t.inStrips(lanes, positions, func(at func(*ir.Value) *ir.Value) (first, second ir.Block) {
-			first = slices.Clone(finding)
-			for _, x := range positions {
-				first, second = append(first, &ir.Store{Addr: at(x), Value: x}), append(second, &ir.Load{Result: stored[x], Addr: at(x)})
-			}
-			return first, append(second, rest...)
-		})
+		t.note(lanes.Pos(), "the loop at %s finds and checks the positions for a strip of iterations before it gathers at them")
+		return t.inStrips(lanes, p)
 	})
 }
 
-// positionsIn returns the floats that stmts turn into indices.
-func positionsIn(stmts ...ir.Stmt) (positions []*ir.Value) {
-	seen := map[*ir.Value]bool{}
-	for load := range ir.Find[*ir.Load](stmts...) {
-		load.Addr.Visit(seen, func(v *ir.Value) bool {
-			if v.Op == ir.OpCall && v.Name == "Floor" || !v.Type.IsFloat() {
-				return true
-			}
-			positions = append(positions, v)
-			return false
-		})
-	}
-	return positions
+func (t *tuner) inStrips(lanes *ir.Loop, p *positions) (out ir.Block) {
+	// Counting strips keeps their starts from wrapping.
+	length, trips := t.Int(stripLength), t.Select(t.notEmpty(lanes), t.Sub(lanes.Hi, lanes.Lo), t.Int(0))
+	count := t.Convert(ir.Int, t.Binary(ir.OpDiv, t.Convert(ir.Uint, t.Add(trips, t.Int(stripLength-1))), t.Const(ir.Uint, stripLength)))
+	strips := t.scaffold(t.Int(0), count, 1, lanes, func(strip *ir.Value) ir.Block {
+		start := t.Add(lanes.Lo, t.Mul(strip, length))
+		end := t.Select(t.Binary(ir.OpEq, t.Add(strip, t.Int(1)), count), lanes.Hi, t.Add(start, length))
+		over := func(body ir.Block) *ir.Loop {
+			part := *lanes
+			part.Lo, part.Hi, part.Body, part.Prefetch = start, end, withoutUnusedLoads(body), true
+			return t.copyOf(&part)
+		}
+		finding, gathering, buffered := slices.Clone(p.reads), ir.Block{}, ir.Substitution{}
+		for _, v := range p.handed {
+			held := p.held(v)
+			buffer := &ir.Alloc{Result: t.Leaf(ir.OpFresh, ir.Pointer, ""), Elem: held.Type, Count: length, Confined: true, Overwritten: t.Bool(true), Pos: lanes.Pos()}
+			load := &ir.Load{Result: t.Result(held.Type), Addr: t.Index(held.Type, buffer.Result, t.Sub(lanes.Index, start), length)}
+			out, finding, gathering = append(out, buffer), append(finding, &ir.Store{Addr: load.Addr, Value: held}), append(gathering, load)
+			buffered[v] = t.Convert(v.Type, load.Result)
+		}
+		failed, anyFailed, asWritten := &ir.Var{ID: t.NextID(), Type: ir.Int32}, t.Result(ir.Int32), over(lanes.Body)
+		asWritten.Serialise()
+		return ir.Block{
+			&ir.Decl{Var: failed},
+			over(append(finding, &ir.Update{Op: ir.OpOr, Place: ir.Place{Var: failed}, Value: t.Select(p.eachPasses, t.Zero(ir.Int32), t.Convert(ir.Int32, t.Int(-1)))})),
+			&ir.Get{Result: anyFailed, Var: failed},
+			&ir.If{
+				Cond: t.All(p.allPass, t.Binary(ir.OpEq, anyFailed, t.Zero(ir.Int32))), Guard: true,
+				Then: ir.Block{over(append(gathering, t.Clone(p.unchecked, buffered)...))}, Else: ir.Block{asWritten},
+			},
+		}
+	})
+	return append(out, strips)
 }
 
-// inStrips runs two bodies in turn over each strip of a loop, with a buffer between them for each of values.
-func (t *tuner) inStrips(lanes *ir.Loop, values []*ir.Value, bodies func(at func(*ir.Value) *ir.Value) (first, second ir.Block)) (out ir.Block) {
-	buffers, length := ir.Substitution{}, t.Int(stripLength)
-	for _, v := range values {
-		buffers[v] = t.Leaf(ir.OpFresh, ir.Pointer, "")
-		out = append(out, &ir.Alloc{Result: buffers[v], Elem: v.Type, Count: length, Confined: true, Overwritten: t.Bool(true), Pos: lanes.Pos()})
+func withoutUnusedLoads(body ir.Block) (kept ir.Block) {
+	used := map[*ir.Value]bool{}
+	for _, s := range slices.Backward(body) {
+		if load, ok := s.(*ir.Load); ok && !used[load.Result] {
+			continue
+		}
+		kept = append(kept, s)
+		visitOperands(ir.Block{s}, used, func(*ir.Value) bool { return true })
 	}
-	// Counting strips keeps their starts from wrapping.
-	trips := t.Select(t.notEmpty(lanes), t.Sub(lanes.Hi, lanes.Lo), t.Int(0))
-	count := t.Convert(ir.Int, t.Binary(ir.OpDiv, t.Convert(ir.Uint, t.Add(trips, t.Int(stripLength-1))), t.Const(ir.Uint, stripLength)))
-	return append(out, t.scaffold(t.Int(0), count, 1, lanes, func(strip *ir.Value) ir.Block {
-		start := t.Add(lanes.Lo, t.Mul(strip, length))
-		first, second := *lanes, *lanes
-		end := t.Select(t.Binary(ir.OpEq, t.Add(strip, t.Int(1)), count), lanes.Hi, t.Add(start, length))
-		first.Lo, first.Hi, second.Lo, second.Hi = start, end, start, end
-		first.Body, second.Body = bodies(func(v *ir.Value) *ir.Value { return t.Index(v.Type, buffers[v], t.Sub(lanes.Index, start), length) })
-		return ir.Block{t.copyOf(&first), t.copyOf(&second)}
-	}))
+	slices.Reverse(kept)
+	return kept
 }

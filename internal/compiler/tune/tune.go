@@ -57,10 +57,14 @@ func For(b *ir.Builder, k *emit.Kernel) Kernel {
 	}
 	tuned := rearrange(b, k)
 	// Each task gets its own arrays from the system, so a few long tasks beat many short ones.
-	if ir.Any(func(s *ir.Alloc) bool { return s.Count != nil && !s.Count.IsConst() }, k.Loop) && !k.Launch.Irregular && canReorder(ir.Block{k.Loop}) {
+	if makesArrays(k) && !k.Launch.Irregular && canReorder(ir.Block{k.Loop}) {
 		tuned.Together[0] = max(tuned.Together[0], 1)
 	}
 	return tuned
+}
+
+func makesArrays(k *emit.Kernel) bool {
+	return ir.Any(func(s *ir.Alloc) bool { return s.Count != nil && !s.Count.IsConst() }, k.Loop)
 }
 
 func rearrange(b *ir.Builder, k *emit.Kernel) Kernel {
@@ -76,6 +80,7 @@ func rearrange(b *ir.Builder, k *emit.Kernel) Kernel {
 	checked := t.copyOf(top)
 	t.checkGrids(top)
 	body := t.step(technique.Interchange, ir.Block{top}, t.interchange)
+	body = t.step(technique.Recomputation, body, t.keepRings)
 	body = t.step(technique.Peeling, body, t.unflatten)
 	body = t.step(technique.Peeling, body, t.peel)
 	body = t.step(technique.Registers, body, t.holdElements)
@@ -88,6 +93,9 @@ func rearrange(b *ir.Builder, k *emit.Kernel) Kernel {
 	}
 	if !t.Off.Has(technique.InFlight) {
 		body = t.splitAtGathers(body)
+	}
+	if makesArrays(k) {
+		prefetchInTeams(body)
 	}
 	if !t.guard.IsTrue() {
 		otherwise := ir.Block{checked}
@@ -121,6 +129,24 @@ func (t *tuner) step(name technique.Set, body ir.Block, run func(ir.Block) ir.Bl
 func (t *tuner) note(pos token.Pos, format string) { t.Notes = append(t.Notes, Note{format, pos}) }
 
 func (t *tuner) require(conds ...*ir.Value) { t.guard = t.All(t.guard, t.All(conds...)) }
+
+// isGiven reports whether v is made of the kernel's arguments alone.
+func (t *tuner) isGiven(v *ir.Value) bool {
+	given := t.given()
+	return !v.Contains(func(part *ir.Value) bool {
+		return len(part.Args) == 0 && !part.IsConst() && !slices.Contains(given, part)
+	})
+}
+
+func (t *tuner) given() (leaves []*ir.Value) {
+	for _, arg := range slices.Concat(t.Scalars, t.Pointers, t.Derived) {
+		leaves = append(leaves, arg.Param)
+	}
+	for _, ends := range t.Bounds {
+		leaves = append(leaves, ends[:]...)
+	}
+	return leaves
+}
 
 func (t *tuner) copyOf(loop *ir.Loop) *ir.Loop {
 	return t.Clone(ir.Block{loop}, ir.Substitution{})[0].(*ir.Loop)
@@ -228,6 +254,15 @@ func rewriteUsual(block ir.Block, replace func(*ir.Loop) ir.Block) (out ir.Block
 	return out
 }
 
+// visitOperands is [ir.Value.Visit] for all that the statements in block read.
+func visitOperands(block ir.Block, seen map[*ir.Value]bool, visit func(*ir.Value) bool) {
+	for s := range ir.Walk(block...) {
+		for _, operand := range s.Operands() {
+			(*operand).Visit(seen, visit)
+		}
+	}
+}
+
 func isLaneLoop(loop *ir.Loop) bool { return loop.Parallel && !ir.HasParallel(loop.Body...) }
 
 // lastLoop returns the loop that block ends in, or nil.
@@ -278,14 +313,7 @@ func (k Kernel) Usual(b *ir.Builder) *emit.Kernel {
 
 // verify panics if a step has left the kernel malformed.
 func (t *tuner) verify() {
-	given := &ir.Go{}
-	for _, arg := range slices.Concat(t.Scalars, t.Pointers, t.Derived) {
-		given.Defines = append(given.Defines, arg.Param)
-	}
-	for _, ends := range t.Bounds {
-		given.Defines = append(given.Defines, ends[:]...)
-	}
-	body := ir.Block{given}
+	body := ir.Block{&ir.Go{Defines: t.given()}}
 	for _, r := range t.Results {
 		body = append(body, &ir.Decl{Var: r.Var})
 	}

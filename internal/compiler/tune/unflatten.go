@@ -54,18 +54,14 @@ func (t *tuner) rowLength(loop *ir.Loop) (length *ir.Value) {
 	isPosition = func(v *ir.Value) bool {
 		return v == loop.Index || (v.Op == ir.OpRem || v.Op == ir.OpSub && v.Args[1].Op == ir.OpMul) && isPosition(v.Args[0])
 	}
-	for s := range ir.Walk(loop.Body...) {
-		for _, operand := range s.Operands() {
-			(*operand).Visit(seen, func(v *ir.Value) bool {
-				if (v.Op == ir.OpDiv || v.Op == ir.OpRem) && isPosition(v.Args[0]) && !scope.Varies(v.Args[1]) && (!v.Args[1].IsConst() || v.Args[1].Int() >= shortestRow) {
-					if divides = divides || v.Op == ir.OpDiv; length == nil || depth(v.Args[1]) < depth(length) {
-						length = v.Args[1]
-					}
-				}
-				return true
-			})
+	visitOperands(loop.Body, seen, func(v *ir.Value) bool {
+		if (v.Op == ir.OpDiv || v.Op == ir.OpRem) && isPosition(v.Args[0]) && !scope.Varies(v.Args[1]) && (!v.Args[1].IsConst() || v.Args[1].Int() >= shortestRow) {
+			if divides = divides || v.Op == ir.OpDiv; length == nil || depth(v.Args[1]) < depth(length) {
+				length = v.Args[1]
+			}
 		}
-	}
+		return true
+	})
 	if !divides || analysis.Unvectorisable(loop) != "" {
 		return nil
 	}

@@ -12,6 +12,8 @@ type weight struct {
 	cost float64
 	// scatters is set if some access takes a cache line for each lane.
 	scatters bool
+	// rows is the most that one loop walks along.
+	rows int
 }
 
 func (t *tuner) weigh(loop *ir.Loop) (total weight) {
@@ -19,7 +21,7 @@ func (t *tuner) weigh(loop *ir.Loop) (total weight) {
 		if isLaneLoop(lanes) {
 			w := weigher{tuner: t, lanes: analysis.LanesOf(t.Builder, lanes), seen: map[*ir.Value]bool{}, lines: map[string]bool{}}
 			total.cost += w.block(lanes.Body, ir.ScopeOf(lanes))
-			total.scatters = total.scatters || w.scatters
+			total.scatters, total.rows = total.scatters || w.scatters, max(total.rows, w.rows)
 		}
 	}
 	return total
@@ -31,6 +33,7 @@ type weigher struct {
 	seen     map[*ir.Value]bool
 	lines    map[string]bool
 	scatters bool
+	rows     int
 }
 
 func (w *weigher) block(block ir.Block, scope *ir.Scope) (cost float64) {
@@ -70,10 +73,7 @@ func (w *weigher) block(block ir.Block, scope *ir.Scope) (cost float64) {
 
 // access charges more for the first access to a cache line than for its neighbours, and most if each lane has a line of its own.
 func (w *weigher) access(addr *ir.Value) float64 {
-	element := addr
-	for element.Op == ir.OpField {
-		element = element.Args[0]
-	}
+	element := elementOf(addr)
 	line := fmt.Sprint(element.ID)
 	if element.Op == ir.OpIndex {
 		index := analysis.PolyOf(w.Builder, element.Args[1]).Value(w.Builder)
@@ -88,6 +88,7 @@ func (w *weigher) access(addr *ir.Value) float64 {
 	case !first || !w.lanes.Varying(addr):
 		return 1
 	case even:
+		w.rows++
 		return 3.5
 	}
 	w.scatters = true

@@ -28,6 +28,9 @@ const blocksPerThread = 16
 
 // cut reports whether l is better off in blocks, and if so gets them ready.
 func (b *blocks) cut(r *Runner, l *launch.Launch) bool {
+	if !l.Kernel.Blocked && l.Kernel.Together == (tile.Shape{}) {
+		return false
+	}
 	caches := r.engine.caches.ofThread(r.threads)
 	if (!l.Kernel.Blocked || float64(l.Bytes) <= caches.Own) && (l.Kernel.Together == tile.Shape{} || !r.isNative(l.Kernel)) {
 		return false
@@ -59,7 +62,7 @@ func (b *blocks) cut(r *Runner, l *launch.Launch) bool {
 func (b *blocks) RunChunks(thread, lo, hi int) {
 	r := b.runner
 	l, task := r.current, &r.tasks[thread]
-	r.ready(&task.Task, l, l.Views, l.Bytes > r.engine.caches.last)
+	r.ready(&task.Task, l, l.Views, false)
 	for block := lo; block < hi; block++ {
 		task.Box = l.Box
 		for axis, rest := l.Kernel.Rank-1, uint(block); axis >= 0; axis-- {

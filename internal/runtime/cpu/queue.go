@@ -16,11 +16,11 @@ type queue struct {
 	footprints tile.Footprints
 	work       float64
 
-	runner    *Runner
-	plan      tile.Plan
-	slabs     []tile.Slab
-	streaming []bool
-	walkers   []*tile.Walker
+	runner   *Runner
+	plan     tile.Plan
+	slabs    []tile.Slab
+	readSoon []bool
+	walkers  []*tile.Walker
 }
 
 // maxQueued is more steps than a wavefront can hold in the cache, with the small launches between them.
@@ -98,9 +98,9 @@ func (r *Runner) Drain() *launch.Fault {
 
 func (r *Runner) runPlan(threads int) *launch.Fault {
 	q := &r.queue
-	q.runner, q.streaming = r, q.streaming[:0]
+	q.runner, q.readSoon = r, q.readSoon[:0]
 	for i := q.plan.First; i < q.plan.End; i++ {
-		q.streaming = append(q.streaming, q.launches[i].Bytes > r.engine.caches.last && q.plan.Streams(i))
+		q.readSoon = append(q.readSoon, !q.plan.Streams(i))
 		if !q.launches[i].Kernel.Optional {
 			r.engine.Tiled.Add(1)
 		}
@@ -143,7 +143,7 @@ func (q *queue) RunChunks(thread, lo, hi int) {
 				return atomic.LoadUint32(r.stop) == 0
 			}
 			l := q.launches[item.Launch]
-			r.ready(&task.Task, l, l.Views, q.streaming[item.Launch-q.plan.First])
+			r.ready(&task.Task, l, l.Views, q.readSoon[item.Launch-q.plan.First])
 			task.Box = item.Box
 			task.account(l.Cost * item.Box.Points(l.Kernel.Rank) / r.engine.grain)
 			r.execute(&task.Task, l.Kernel, item.Launch)

@@ -144,7 +144,7 @@ func (r *Runner) runHalves(l *launch.Launch) *launch.Fault {
 // RunChunks implements pool.Job.
 func (r *Runner) RunChunks(thread, lo, hi int) {
 	l, task := r.current, &r.tasks[thread].Task
-	r.ready(task, l, r.copies.viewsOf(thread, l), l.Bytes > r.engine.caches.last)
+	r.ready(task, l, r.copies.viewsOf(thread, l), false)
 	task.Exclusive, task.Axis, task.Step = r.copies.exclusive, r.tiling.axis, r.tiling.step
 	r.tasks[thread].account(float64(hi-lo) * r.tiling.chunkGrains)
 	for lo < hi && r.faults.mayPrecede(lo) {
@@ -162,11 +162,16 @@ func (r *Runner) RunChunks(thread, lo, hi int) {
 }
 
 // ready fills in all of a task but its box, as for a kernel with no reductions or accumulators.
-func (r *Runner) ready(task *launch.Task, l *launch.Launch, views []launch.View, streaming bool) {
+func (r *Runner) ready(task *launch.Task, l *launch.Launch, views []launch.View, readSoon bool) {
 	task.Scalars, task.Views, task.Stop = unsafe.SliceData(l.Scalars), unsafe.SliceData(views), r.stop
-	task.Exclusive, task.Axis, task.Words, task.Streaming = 0, 0, l.Kernel.Results, 0
-	if streaming {
-		task.Streaming = 1
+	task.Exclusive, task.Axis, task.Words = 0, 0, l.Kernel.Results
+	switch {
+	case l.Bytes <= r.engine.caches.last:
+		task.Traffic = launch.InCache
+	case readSoon:
+		task.Traffic = launch.FetchAhead
+	default:
+		task.Traffic = launch.WriteAround
 	}
 }
 

@@ -106,14 +106,24 @@ type Module struct {
 	PTX map[string]string
 }
 
+// Traffic says what a kernel should do about memory.
+type Traffic int
+
+// Each includes the one before.
+const (
+	InCache Traffic = iota
+	// FetchAhead is for arrays that outgrow the caches.
+	FetchAhead
+	// WriteAround the caches is for results that nothing reads soon.
+	WriteAround
+)
+
 // A Task is one thread's piece of a launch. Generated C declares the same layout.
 type Task struct {
 	Box Box
 	// The box is cut every Step indices along Axis into chunks, each with Words results.
 	Axis, Step, Words int
-	// Streaming is 1 if the launch's arrays outgrow the caches, so that it should fetch ahead
-	// and write around them, and otherwise 0.
-	Streaming int
+	Traffic           Traffic
 	// Exclusive has a bit for each of the first views, set if no other thread updates what this one sees
 	// of it. All are set when there is no other thread.
 	Exclusive uint64

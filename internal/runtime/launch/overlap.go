@@ -3,7 +3,6 @@ package launch
 import (
 	"cmp"
 	"slices"
-	"unsafe"
 )
 
 // An OverlapTest finds launches that write memory which they also reach in another way.
@@ -102,25 +101,29 @@ func (o *OverlapTest) compare(l *Launch, nested bool) bool {
 func (o *OverlapTest) addRows(view int, v View, shape *ViewShape) {
 	// Dense rows collapse to one span.
 	open := span{view: view}
-	add := func(base unsafe.Pointer, bytes uintptr) {
-		if lo := uintptr(base); bytes > 0 && lo != open.hi {
+	add := func(lo, hi uintptr) {
+		if lo == hi {
+			return
+		} else if lo != open.hi {
 			if open.hi > 0 {
 				o.spans = append(o.spans, open)
 			}
-			open.lo, open.hi = lo, lo
+			open.lo = lo
 		}
-		open.hi += bytes
+		open.hi = hi
 	}
 	if last := len(shape.Hops) - 1; shape.IsNested() {
 		v.Tables(shape, last, func(t Table) {
-			for i, hop := 0, &shape.Hops[last]; t.Level == last && i < len(t.Rows); i++ {
-				add(t.Rows[i].Base, uintptr(t.Rows[i].Count(hop))*hop.ElemSize)
+			for rows := t.Rows; t.Level == last && len(rows) > 0; {
+				n, bytes := adjacent(rows, shape.Hops[last])
+				add(uintptr(rows[0].Base), uintptr(rows[0].Base)+bytes)
+				rows = rows[n:]
 			}
 		})
 	} else {
 		v.Walk(shape, func(p Piece) {
 			if p.Hops == len(shape.Hops) {
-				add(p.Base, p.Bytes)
+				add(uintptr(p.Base), uintptr(p.Base)+p.Bytes)
 			}
 		})
 	}

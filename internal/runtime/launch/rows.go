@@ -19,6 +19,16 @@ func (r *Row) Count(hop *Hop) int {
 	return r.Len
 }
 
+// adjacent counts the first rows that follow each other in memory, and their bytes.
+func adjacent(rows []Row, hop Hop) (n int, bytes uintptr) {
+	start := uintptr(rows[0].Base)
+	end := start
+	for ; n < len(rows) && uintptr(rows[n].Base) == end; n++ {
+		end += uintptr(rows[n].Count(&hop)) * hop.ElemSize
+	}
+	return n, end - start
+}
+
 // IsNested reports whether the shape is slices of slices and nothing else, to any depth.
 func (s *ViewShape) IsNested() bool {
 	size := s.ElemSize

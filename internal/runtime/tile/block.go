@@ -129,7 +129,7 @@ func (b *blocker) bestAlong(axis int, shape Shape) Shape {
 // part returns the extent that cuts an axis into about so many parts, in whole vectors.
 func (b *blocker) part(axis, parts int) int {
 	unit := 1
-	if n := b.whole[axis] / parts; axis == b.rank-1 || n >= 32 {
+	if n := b.whole[axis] / parts; axis == b.rank-1 && !b.hasWidePoints() || n >= 32 {
 		unit = 16
 	} else if n >= 8 {
 		unit = 4
@@ -138,6 +138,12 @@ func (b *blocker) part(axis, parts int) int {
 		unit = b.together[axis]
 	}
 	return min(b.whole[axis], ((b.whole[axis]-1)/(parts*unit)+1)*unit)
+}
+
+// hasWidePoints reports whether each point goes through rows of its own, so that the lanes lie along no axis.
+func (b *blocker) hasWidePoints() bool {
+	const longRow = 1024
+	return slices.ContainsFunc(b.streams, func(s *stream) bool { return s.width >= longRow && s.coef[b.rank-1] >= s.width/2 })
 }
 
 // atLeast halves whichever axis costs least, or the outermost, until there are enough blocks.

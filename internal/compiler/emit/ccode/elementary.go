@@ -24,7 +24,7 @@ func (p *printer) expansion(v *ir.Value) (e elementary.Expansion, ok bool) {
 	if p.kernel.Off.Has(technique.VectorMath) || p.set == anyGPU && suitsGPULibrary(v) {
 		return e, false
 	}
-	return elementary.Expand(p.Builder, v, p.set != baseline), true
+	return elementary.Expand(p.Builder, v, p.canFuse()), true
 }
 
 // suitsGPULibrary reports whether the call v is best left to the library that is made for the device.

@@ -1,6 +1,7 @@
 package ccode
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/sinter-go/sinter/internal/compiler/ir"
@@ -36,7 +37,7 @@ func (p *printer) expand(v *ir.Value) *ir.Value {
 			return p.reverse16(x)
 		}
 	case ir.OpAdd, ir.OpSub:
-		if p.kernel.Contract && t.IsFloat() && p.set != baseline {
+		if p.kernel.Contract && t.IsFloat() && p.canFuse() {
 			return p.contract(v.Op, x, y)
 		}
 	}
@@ -78,14 +79,22 @@ func (p *printer) minMax(op ir.Op, x, y *ir.Value) *ir.Value {
 	switch {
 	case !t.IsFloat():
 		return pick(x, y)
-	case y.IsConst() && y.Float() != 0 && !math.IsNaN(y.Float()):
-		// A NaN in x fails the comparison and is picked.
+	case y.IsConst() && y.Float() != 0 && !math.IsNaN(y.Float()), op == ir.OpMin && p.isWholeNumber(y):
+		// A NaN in x fails the comparison and is picked, and so is a zero of either sign.
 		return pick(y, x)
+	case y.IsConst() && y.Bits == 0:
+		return p.Bitcast(t, p.Select(p.Binary(ir.OpLe, x, y), p.Zero(unsigned(t)), p.Bitcast(unsigned(t), x)))
 	case op == ir.OpMax:
 		return p.Unary(ir.OpNeg, p.minMax(ir.OpMin, p.Unary(ir.OpNeg, x), p.Unary(ir.OpNeg, y)))
 	}
 	// The two orders differ only for zeros and NaNs, where their union is -0 and NaN, as Go has it.
 	return p.Bitcast(t, p.Or(p.Bitcast(unsigned(t), pick(x, y)), p.Bitcast(unsigned(t), pick(y, x))))
+}
+
+// isWholeNumber reports whether a float is known to come from an integer, and so to be neither NaN nor -0.
+func (p *printer) isWholeNumber(v *ir.Value) bool {
+	v = cmp.Or(p.origin(v), v)
+	return v.IsConst() && v.Bits == 0 || v.Op == ir.OpConvert && v.Args[0].Type.IsInteger()
 }
 
 // shift keeps the count below the width, where C defines it.
@@ -109,6 +118,12 @@ func (p *printer) reverse16(x *ir.Value) *ir.Value {
 		x = p.Or(p.Binary(ir.OpAnd, p.Binary(ir.OpShr, x, width), low), p.Binary(ir.OpShl, p.Binary(ir.OpAnd, x, low), width))
 	}
 	return p.Convert(ir.Uint16, x)
+}
+
+// canFuse reports whether there is an instruction for a multiply-add. NEON has one, and SSE2 has not.
+func (p *printer) canFuse() bool {
+	p.wantsFusing = true
+	return p.set != baseline || p.forNEON
 }
 
 func (p *printer) contract(op ir.Op, x, y *ir.Value) *ir.Value {

@@ -43,7 +43,7 @@ func Source(b *ir.Builder, sites *emit.Sites, kernels []*emit.Kernel, symbol str
 	for i, k := range kernels {
 		rows.WriteString("\t{")
 		for at, set := range InstructionSets {
-			bySet[at].WriteString("\n" + newPrinter(b, sites, k, set).function(functionName(i+1, set)))
+			bySet[at].WriteString("\n" + definition(b, sites, k, set, functionName(i+1, set)))
 			fmt.Fprintf(&rows, "ON_%s(%s), ", set.Name, functionName(i+1, set))
 		}
 		rows.WriteString("},\n")
@@ -63,6 +63,17 @@ void %s(int kernel, int instruction_set, uintptr_t t) {
 	run_chunks(kernels[kernel - 1][instruction_set], (task *)t);
 }
 `, prelude, &sections, len(InstructionSets), &rows, symbol)
+}
+
+func definition(b *ir.Builder, sites *emit.Sites, k *emit.Kernel, set InstructionSet, name string) string {
+	p := newPrinter(b, sites, k, set)
+	text := p.function(name)
+	if set != baseline || !p.wantsFusing {
+		return text
+	}
+	p = newPrinter(b, sites, k, set)
+	p.forNEON = true
+	return "#ifdef __aarch64__\n" + p.function(name) + "#else\n" + text + "#endif\n"
 }
 
 // Lanes reports how k's loops are vectorised for an instruction set.
@@ -99,7 +110,7 @@ func (p *printer) function(name string) string {
 			}
 		}
 		p.Line("const u32 *const stop = t->stop;")
-		p.Line("const u64 cached = !t->streaming, exclusive = t->exclusive;")
+		p.Line("const u64 cached = t->traffic == IN_CACHE, streams = t->traffic == WRITE_AROUND, exclusive = t->exclusive;")
 		for _, arg := range k.Scalars {
 			t := arg.Param.Type
 			p.Bind(arg.Param, emit.Scalar, p.define(scalarType(t), fromBits(t, fmt.Sprintf("t->scalars[%d]", arg.Slot))))
@@ -126,7 +137,7 @@ func (p *printer) function(name string) string {
 			}
 		}
 		p.Line("done: __attribute__((unused));")
-		p.Line("(void)stop, (void)cached, (void)exclusive;")
+		p.Line("(void)stop, (void)cached, (void)streams, (void)exclusive;")
 		for _, buffer := range buffers {
 			p.Line("free(%s.base);", buffer)
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/sinter-go/sinter/internal/compiler/analysis"
 	"github.com/sinter-go/sinter/internal/compiler/emit"
 	"github.com/sinter-go/sinter/internal/compiler/ir"
+	"github.com/sinter-go/sinter/internal/compiler/technique"
 )
 
 // innerLoop runs a plain loop for all lanes together.
@@ -19,7 +20,10 @@ func (v *vectoriser) innerLoop(s *ir.Loop) {
 	switch {
 	case !ragged && !v.varying(s.Lo):
 		index, hi := v.loopRange(s)
-		v.iterate(s, index, hi, func(body ir.Block) { v.untilAllLeave(s, body, pack{}) })
+		v.iterate(s, index, hi, func(body ir.Block) {
+			v.Braces("", func() { v.untilAllLeave(s, body, pack{}) })
+			v.iterateUntested(s, index, hi)
+		})
 	case ragged && !v.isMasked() && s.Step == 1 && !s.Inclusive && len(ir.Exits(s)) == 0 && ir.Has[*ir.Load](s) && !ir.Has[*ir.Loop](s.Body...):
 		v.lockstep(s)
 	default:
@@ -42,6 +46,26 @@ func (v *vectoriser) untilAllLeave(s *ir.Loop, body ir.Block, inRange pack) {
 		v.Line("if (!%s) break;", v.anyOf(v.mask))
 	}
 	v.block(body)
+	v.activeLanes = outer
+}
+
+// iterateUntested writes a second iteration of a short loop, without asking whether any lane is left. It may, if the body only computes.
+func (v *vectoriser) iterateUntested(s *ir.Loop, index, hi string) {
+	if !v.divergesFrom(s) || ir.Any(needsActiveLane, s.Body...) || (costs{set: v.set}).instructions(v.work, 1) > smallBody || v.kernel.Off.Has(technique.InFlight) {
+		return
+	}
+	test, step := loopControl(s, index, hi)
+	if v.Line("%s;", step); test != "" {
+		v.Line("if (!(%s)) break;", test)
+	}
+	outer := v.activeLanes
+	clear(v.latest)
+	v.Braces("", func() {
+		v.uncounted(func() {
+			v.activeLanes = v.remaining()
+			v.block(s.Body)
+		})
+	})
 	v.activeLanes = outer
 }
 

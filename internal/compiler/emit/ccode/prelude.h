@@ -80,7 +80,7 @@ typedef struct {
 
 typedef struct {
 	i64 lo[5], hi[5];
-	i64 axis, step, words, streaming;
+	i64 axis, step, words, traffic;
 	u64 exclusive;
 	const u64 *scalars;
 	const view *views;
@@ -91,6 +91,7 @@ typedef struct {
 } task;
 
 enum { SITE_STOPPED = -1 };
+enum { IN_CACHE, FETCH_AHEAD, WRITE_AROUND };
 
 #define FAIL(s) do { t->site = (s); goto done; } while (0)
 #define POLL() do { if (RARELY(__atomic_load_n(stop, __ATOMIC_RELAXED))) FAIL(SITE_STOPPED); } while (0)
@@ -220,5 +221,5 @@ INLINE void run_chunks(void (*kernel)(task *), task *t) {
 		*lo = *hi;
 		t->partial += t->words;
 	}
-	if (t->streaming) FINISH_STREAMING();
+	if (t->traffic == WRITE_AROUND) FINISH_STREAMING();
 }

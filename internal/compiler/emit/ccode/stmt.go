@@ -25,6 +25,8 @@ type printer struct {
 	unrolling bool
 	// interleaved is set once a loop has been written with several vectors in flight.
 	interleaved bool
+	// The baseline is written again forNEON, if the kernel wantsFusing of multiply-adds.
+	forNEON, wantsFusing bool
 	// reports say how each loop was vectorised.
 	reports map[*ir.Loop]*LaneReport
 	// These are made when first needed.
@@ -281,17 +283,37 @@ func (p *printer) loopRange(s *ir.Loop) (index, hi string) {
 }
 
 func loopHead(s *ir.Loop, index, hi string) string {
-	test, step := "", index+"++"
+	test, step := loopControl(s, index, hi)
+	return fmt.Sprintf("for (; %s; %s)", test, step)
+}
+
+// loopControl spells the test before each iteration, if there is one, and the step after it.
+func loopControl(s *ir.Loop, index, hi string) (test, step string) {
+	step = index + "++"
 	if hi != "" {
 		test = index + " " + emit.Continues(s) + " " + hi
 	}
 	if s.Step != 1 || s.Inclusive || hi == "" {
 		step = fmt.Sprintf("%[1]s = (i64)((u64)%[1]s + (u64)%[2]d)", index, s.Step)
 	}
-	return fmt.Sprintf("for (; %s; %s)", test, step)
+	return test, step
+}
+
+// hoistDivisions computes ahead of a nest the integers that divide and do not change in it. The C compiler
+// leaves those where they are, because it sees a branch that may trap.
+func (p *printer) hoistDivisions(s *ir.Loop) {
+	if !ir.Has[*ir.Loop](s.Body...) {
+		return
+	}
+	for _, input := range ir.ScopeOf(&ir.Loop{Index: s.Index, Body: s.Body}).Inputs(nil) {
+		if !input.Type.IsFloat() && input.Contains(func(x *ir.Value) bool { return x.Op == ir.OpRem || x.Op == ir.OpDiv && x.Type.IsInteger() }) {
+			p.value(input)
+		}
+	}
 }
 
 func (p *printer) iterate(s *ir.Loop, index, hi string, body func(ir.Block)) {
+	p.hoistDivisions(s)
 	p.Braces(loopHead(s, index, hi), func() {
 		p.Bind(s.Index, emit.Scalar, index)
 		p.poll(s)

@@ -16,8 +16,6 @@ const (
 	cacheLine        = 64
 	// A body of up to smallBody instructions is worth a further copy, for what is left of a short row.
 	smallBody = 32
-	// alignedSteps is how many steps of a loop make up for one more that aligns its stores.
-	alignedSteps = 32
 )
 
 // A laneLoop is what is known of a loop whose iterations are lanes, whatever their number.
@@ -27,7 +25,11 @@ type laneLoop struct {
 	// first and count stand for the first of the iterations that run together, and their number.
 	first, count *ir.Value
 	// carries is set if an inner loop keeps a stored value in a register.
-	carries    bool
+	carries bool
+	// convertsIndex is set once a float has been made of the index.
+	convertsIndex bool
+	// isLight is set if its time goes into whole vectors of memory.
+	isLight    bool
 	lanes      *analysis.Lanes
 	scope      *ir.Scope
 	effects    *analysis.Effects
@@ -64,84 +66,71 @@ func (p *printer) vectorLoop(s *ir.Loop, index, hi string) {
 	costs := l.measure()
 	lanes, inFlight := l.plan(costs)
 	l.maskSize, p.interleaved = costs.maskSize(), p.interleaved || inFlight > 1
-	repeatable := l.isRepeatable()
+	l.isLight = !costs.isHeavy() && costs.total.byLane == 0 && !costs.total.pieces
+	overlap := l.overlap()
 	widths := slices.Compact([]int{lanes * inFlight, lanes})
-	if (lanes >= 16 || lanes >= 8 && !repeatable) && costs.hot.depth == 0 && costs.instructions(costs.total, lanes) <= smallBody && p.set != baseline {
+	if overlap == overlapsMasked {
+		widths = widths[:1]
+	} else if (lanes >= 16 || lanes >= 8 && overlap == neverOverlaps) && costs.hot.depth == 0 && costs.instructions(costs.total, lanes) <= smallBody && p.set != baseline {
 		widths = append(widths, max(4, lanes/4))
 	}
-	p.Braces(fmt.Sprintf("if (%s < %s && %s)", index, hi, p.value(l.arraysFit())), func() {
+	suits := fmt.Sprintf("%s < %s && %s", index, hi, p.value(l.arraysFit()))
+	if l.convertsIndex {
+		suits += " && " + indicesAreSmall(index, hi)
+	}
+	p.Braces("if ("+suits+")", func() {
 		left := fmt.Sprintf("(u64)%s - (u64)%s", hi, index)
 		trips := p.define("u64", left)
 		for i, width := range widths {
-			v, overlaps := l.vectoriser(width), repeatable && i == len(widths)-1
+			v, finishes := l.vectoriser(width), overlap != neverOverlaps && i == len(widths)-1
 			if i == 0 {
-				stores := l.streamedStores()
-				v.streams = len(stores) == 1 || len(stores) > 1 && int64(width)*stores[0].t.Size >= cacheLine
-				v.prefetchesGathers = !p.kernel.Off.Has(technique.Prefetch)
-				v.prefetches = v.prefetchesGathers && (costs.isHeavy() && inFlight > 1 || s.Prefetch)
-				v.report.Lanes, v.report.InFlight, v.report.Carried, p.reports[s] = lanes, inFlight, l.carries, v.report
+				v.leadRow(costs, lanes, inFlight)
+				p.reports[s] = v.report
 			}
 			enough := fmt.Sprintf("%s >= %d", left, width)
-			if overlaps {
+			if overlap == overlapsMasked {
+				enough = fmt.Sprintf("%s >= %d", trips, lanes)
+			} else if finishes {
 				enough = fmt.Sprintf("%s != %s && %s >= %d", index, hi, trips, width)
 			}
-			p.Braces("if ("+enough+")", func() { v.run(index, hi, repeatable && i == 0, overlaps) })
+			p.Braces("if ("+enough+")", func() {
+				v.hoist(v.loop)
+				v.startSums()
+				if i == 0 {
+					v.decideStreaming(index, hi)
+				}
+				if overlap == overlapsMasked {
+					v.betweenEnds(index, hi, lanes)
+				} else {
+					v.overlapping(index, hi, overlap == overlapsFreely && i == 0, finishes)
+				}
+				for _, r := range v.reductions {
+					v.foldInto(r)
+				}
+			})
 		}
 	})
 }
 
-// run writes the loop for one width. If an iteration can be repeated, the second vector may step
-// back into the first, to align the stores, and the last into the one before, to leave nothing over.
-func (v *vectoriser) run(index, hi string, aligns, overlaps bool) {
-	v.hoist(v.loop)
-	v.startSums()
-	steps := func(end string) {
-		v.Braces(fmt.Sprintf("for (; (u64)%[2]s - (u64)%[1]s >= %[3]d; %[1]s += %[3]d)", index, end, v.width), func() {
-			v.poll(v.loop)
-			if v.prefetchesGathers {
-				v.prefetchGathers(index, hi)
-			}
-			v.body(index)
-		})
-	}
-	back := ""
-	if aligns {
-		back = v.misalignment(index, hi)
-	}
-	if back == "" && !overlaps {
-		steps(hi)
-	} else {
-		end := hi
-		if back != "" {
-			end = v.variable("i64", fmt.Sprintf("%s ? %s + %d : %s", back, index, v.width, hi))
-		}
-		v.Braces("for (;;)", func() {
-			steps(end)
-			if back != "" {
-				v.Line("if (%[1]s != %[2]s) { %[3]s -= %[4]s, %[1]s = %[2]s; continue; }", end, hi, index, back)
-			}
-			if overlaps {
-				v.Line("if (%[1]s != %[2]s) { %[1]s = %[2]s - %[3]d; continue; }", index, hi, v.width)
-			}
-			v.Line("break;")
-		})
-	}
-	for _, r := range v.reductions {
-		v.foldInto(r)
-	}
+// leadRow makes v the form that does most of a long row.
+func (v *vectoriser) leadRow(costs costs, lanes, inFlight int) {
+	v.prefetchesGathers = !v.kernel.Off.Has(technique.Prefetch)
+	v.prefetches = v.prefetchesGathers && (costs.isHeavy() && inFlight > 1 || v.loop.Prefetch)
+	v.report.Lanes, v.report.InFlight, v.report.Carried = lanes, inFlight, v.carries
 }
 
-// misalignment returns by how many iterations the first store of a long loop is past a boundary, or "" if there is no such store.
-func (v *vectoriser) misalignment(index, hi string) string {
-	stores := append(v.streamedStores(), v.rowStores()...)
-	if len(stores) == 0 || ir.ScopeOf(v.loop.Body...).Varies(stores[0].addr) || ir.Has[*ir.Loop](v.loop.Body...) {
-		return ""
-	}
-	first, size := v.Result(ir.Int), stores[0].t.Size
-	v.Bind(first, emit.Scalar, v.define("i64", index))
-	address := v.value(v.Substitute(stores[0].addr, ir.Substitution{v.loop.Index: first}))
-	return v.define("i64", fmt.Sprintf("(u64)%s - (u64)%s >= (cached ? %d : %d) ? (u64)%s %% %d / %d : 0",
-		hi, index, alignedSteps*v.width, 4*v.width, address, min(cacheLine, int64(v.width&-v.width)*size), size))
+// wholeSteps writes the loop over the vectors before end, in a row that goes on to hi.
+func (v *vectoriser) wholeSteps(index, end, hi string) {
+	// With an index of its own, the C compiler sees a simple loop however the row's index jumps.
+	at, last := v.NewName(), v.define("i64", fmt.Sprintf("(u64)%[2]s - ((u64)%[2]s - (u64)%[1]s) %% %[3]d", index, end, v.width))
+	v.Braces(fmt.Sprintf("for (i64 %[1]s = %[2]s; %[1]s != %[3]s; %[1]s += %[4]d)", at, index, last, v.width), func() {
+		v.poll(v.loop)
+		if v.prefetchesGathers {
+			v.prefetchGathers(at, hi)
+		}
+		v.body(at)
+	})
+	v.Line("%s = %s;", index, last)
 }
 
 func (v *vectoriser) startSums() {

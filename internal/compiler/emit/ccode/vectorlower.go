@@ -1,6 +1,7 @@
 package ccode
 
 import (
+	"fmt"
 	"math"
 	"math/bits"
 
@@ -61,9 +62,27 @@ func (v *vectoriser) smallToInteger(t *ir.Type, whole *ir.Value) *ir.Value {
 	return v.Convert(t, v.Sub(v.Bitcast(ir.Uint64, biased), v.word(math.Float64bits(bias))))
 }
 
+// isNearIndex reports whether x is the loop's index plus a constant, which a float64 holds exactly while indicesAreSmall.
+func (l *laneLoop) isNearIndex(x *ir.Value) bool {
+	if x.Op == ir.OpAdd && x.Args[1].IsConst() && fits(x.Args[1], ir.Int32) {
+		x = x.Args[0]
+	}
+	return x == l.loop.Index
+}
+
+// indicesAreSmall spells the condition that isNearIndex relies on.
+func indicesAreSmall(index, hi string) string {
+	return fmt.Sprintf("%[1]s > -(1ll << %[3]d) && %[2]s < 1ll << %[3]d", index, hi, smallBits)
+}
+
 func (v *vectoriser) lowerToFloat(x *ir.Value, t *ir.Type) (same, usual *ir.Value) {
 	always := v.Bool(true)
 	switch from := x.Type; {
+	case v.isNearIndex(x):
+		v.convertsIndex = true
+		start := v.splat(ir.Float64, v.define("f64", v.lane(x, 0)))
+		steps := v.fromLanes(ir.Float64, func(l int) string { return constant(v.Float(ir.Float64, float64(l))) })
+		return v.Convert(t, v.holding(ir.Float64, v.apply(start, "+", steps))), always
 	case from.Size < 4 || from.Size == 8 && fits(x, ir.Int32) && (from.Kind == ir.KindSigned || fits(x, ir.Uint32)):
 		return v.Convert(t, v.Convert(ir.Int32, x)), always
 	case from == ir.Uint32 && t == ir.Float64:

@@ -35,7 +35,12 @@ func (v *vectoriser) load(s step) {
 			case a.isConsecutive() && a.t != ir.Pointer && !v.varying(a.when):
 				lazy.vector = func() pack { return v.loadConsecutive(a) }
 			case c.piece > 0:
-				lazy.vector = func() pack { return v.loadShuffled(c, i) }
+				lazy.vector = func() pack {
+					if c.dense && a.stride > 0 {
+						v.prefetchRow(a)
+					}
+					return v.loadShuffled(c, i)
+				}
 			default:
 				v.noteScattered(a)
 				v.byLane[a.result] = true
@@ -98,26 +103,9 @@ func (v *vectoriser) activeBits() string {
 	return v.Bind(leaf, emit.Scalar, v.bits(v.mask))
 }
 
-// leadsStream reports whether a is the loop's first load from its row of an array that the kernel is given.
-func (v *vectoriser) leadsStream(a *access) bool {
-	for load := range ir.Find[*ir.Load](v.loop) {
-		if other := v.accessOf(load); other == a {
-			break
-		} else if other.anchor == a.anchor && max(other.offset-a.offset, a.offset-other.offset) <= cacheLine/2 {
-			return false
-		}
-	}
-	return a.addr.Root().Op != ir.OpFresh
-}
-
 func (v *vectoriser) loadConsecutive(a *access) pack {
 	stored, address := v.storedType(a.t), v.lane(a.addr, 0)
-	if v.prefetches && v.leadsStream(a) {
-		v.report.Prefetches = true
-		for at := int64(0); at < int64(v.width)*stored.Size; at += cacheLine {
-			v.Line("__builtin_prefetch(%s + %d);", address, at+prefetchDistance)
-		}
-	}
+	v.prefetchRow(a)
 	var p pack
 	if v.isMasked() && !a.own {
 		mask := v.resize(v.mask, signed(stored.Size))
@@ -180,6 +168,8 @@ func (v *vectoriser) storeConsecutive(a *access) {
 	v.work.operations[stored.Size]++
 	bytes := v.used(stored)
 	switch {
+	case v.storing.t != nil:
+		v.storePack(address, v.blend(v.storing, value, v.reload(stored, address)))
 	case v.isMasked() && a.own:
 		v.storePack(address, v.blend(v.mask, value, v.reload(stored, address)))
 	case v.isMasked():
@@ -189,9 +179,9 @@ func (v *vectoriser) storeConsecutive(a *access) {
 			v.Braces(fmt.Sprintf("if (%s == %s)", v.signs(signed(stored.Size), mask), allBits(v.perPart(stored))), func() { v.storePart(stored, at, value.parts[i]) })
 			v.Else(func() { v.Line("%s;", v.maskedStore(stored, at, mask, value.parts[i])) })
 		}
-	case v.streams && v.kernel.WriteOnly[v.source(a.Stmt)] && bytes >= minRegister:
+	case v.mayStream(a.Stmt) && bytes >= minRegister:
 		v.report.Streams = true
-		v.Braces(fmt.Sprintf("if (RARELY(!cached) && (u64)%s %% %d == 0)", address, bytes), func() {
+		v.Braces(fmt.Sprintf("if (RARELY(%s) && (u64)%s %% %d == 0)", v.streams, address, bytes), func() {
 			for i, part := range value.parts {
 				v.Line("%s;", streamingStore(bytes, offset(address, int64(i)*bytes), part))
 			}

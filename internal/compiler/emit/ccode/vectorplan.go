@@ -2,7 +2,6 @@ package ccode
 
 import (
 	"math/bits"
-	"slices"
 
 	"github.com/sinter-go/sinter/internal/compiler/ir"
 	"github.com/sinter-go/sinter/internal/compiler/technique"
@@ -153,19 +152,11 @@ func (l *laneLoop) plan(c costs) (lanes, inFlight int) {
 			inFlight = max(inFlight, c.inFlight(w, lanes))
 		}
 	}
-	// Several stores around the caches get in each other's way unless each completes its line at once.
-	if stores := l.streamedStores(); len(stores) > 1 && !ir.Has[*ir.Loop](l.loop.Body...) && c.instructions(c.total, lanes) <= maxInstructions/2 {
+	// A store around the caches is in the way of the loop's other stores, unless it completes its line at once.
+	if stores := l.streamedStores(); len(stores) > 0 && len(l.rowStores()) > 1 && !ir.Has[*ir.Loop](l.loop.Body...) && c.instructions(c.total, lanes) <= maxInstructions/2 {
 		inFlight = max(inFlight, min(maxInFlight, cacheLine/(lanes*int(stores[0].t.Size))))
 	}
 	return lanes, min(inFlight, most/lanes)
-}
-
-// streamedStores returns the stores that every iteration makes to the next element of an array which is only written.
-func (l *laneLoop) streamedStores() []*access {
-	if l.kernel.Off.Has(technique.Streaming) {
-		return nil
-	}
-	return slices.DeleteFunc(l.rowStores(), func(a *access) bool { return !l.kernel.WriteOnly[l.source(a.Stmt)] })
 }
 
 func (l *laneLoop) rowStores() (all []*access) {
@@ -175,16 +166,4 @@ func (l *laneLoop) rowStores() (all []*access) {
 		}
 	}
 	return all
-}
-
-// isRepeatable reports whether running an iteration a second time changes nothing.
-func (l *laneLoop) isRepeatable() bool {
-	const maxPairs = 4096
-	loads, stores := slices.Collect(ir.Find[*ir.Load](l.loop)), slices.Collect(ir.Find[*ir.Store](l.loop))
-	if ir.Has[*ir.Update](l.loop) || ir.Has[*ir.Best](l.loop) || len(loads)*len(stores) > maxPairs {
-		return false
-	}
-	return !slices.ContainsFunc(stores, func(store *ir.Store) bool {
-		return slices.ContainsFunc(loads, func(load *ir.Load) bool { return l.mayMeet(l.accessOf(store), l.accessOf(load)) })
-	})
 }

@@ -14,6 +14,29 @@ const (
 	smallTable = 1 << 20
 )
 
+// prefetchRow fetches ahead for a load that steps evenly, if the loop prefetches and no other load does it.
+func (v *vectoriser) prefetchRow(a *access) {
+	if !v.prefetches || !v.leadsStream(a) {
+		return
+	}
+	v.report.Prefetches = true
+	for at := int64(0); at < int64(v.width)*a.stride; at += cacheLine {
+		v.Line("__builtin_prefetch(%s + %d);", v.lane(a.addr, 0), at+prefetchDistance)
+	}
+}
+
+// leadsStream reports whether a is the loop's first load from its row of an array that the kernel is given.
+func (v *vectoriser) leadsStream(a *access) bool {
+	for load := range ir.Find[*ir.Load](v.loop) {
+		if other := v.accessOf(load); other == a {
+			break
+		} else if other.anchor == a.anchor && max(other.offset-a.offset, a.offset-other.offset) <= cacheLine/2 {
+			return false
+		}
+	}
+	return a.addr.Root().Op != ir.OpFresh
+}
+
 // prefetchGathers fetches what later iterations will read at the indices that they start by loading.
 func (v *vectoriser) prefetchGathers(index, hi string) {
 	body, scope := v.loop.Body, ir.ScopeOf(v.loop.Body...)
@@ -33,7 +56,7 @@ func (v *vectoriser) prefetchGathers(index, hi string) {
 	seen, large := map[*ir.Value]bool{}, v.Bool(false)
 	for _, s := range body {
 		a := v.accessOf(s)
-		if a == nil || a.result == nil || seen[a.anchor] || !known.Varies(a.addr) {
+		if a == nil || a.result == nil || seen[a.anchor] || a.addr.Root().Op == ir.OpFresh || !known.Varies(a.addr) {
 			continue
 		}
 		if a.addr.Contains(func(x *ir.Value) bool { return scope.Defs[x] != nil && known.Defs[x] == nil }) {
@@ -78,14 +101,14 @@ func (v *vectoriser) prefetchLeaders() {
 			leaders = append(leaders, v.accessOf(s))
 		}
 	}
-	if len(leaders) == 0 {
-		return
-	}
-	v.Braces("if (!cached)", func() {
-		for _, a := range leaders {
-			for at := int64(0); at < int64(v.width)*a.t.Size; at += cacheLine {
-				v.Line("__builtin_prefetch(%s + %d);", v.lane(a.addr, 0), at+leaderDistance)
-			}
+	for _, a := range leaders {
+		wanted := "!cached"
+		if v.mayStream(a.Stmt) {
+			// A line that is written around the caches must not be in them.
+			wanted += " && !" + v.streams
 		}
-	})
+		for at := int64(0); at < int64(v.width)*a.t.Size; at += cacheLine {
+			v.Line("if (%s) __builtin_prefetch(%s + %d);", wanted, v.lane(a.addr, 0), at+leaderDistance)
+		}
+	}
 }

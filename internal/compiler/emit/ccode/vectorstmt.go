@@ -32,8 +32,10 @@ type vectoriser struct {
 	open   []openLabel
 	// prefetches is set if consecutive loads should also fetch ahead, and prefetchesGathers if indirect ones should.
 	prefetches, prefetchesGathers bool
-	// streams is set if stores to arrays that are only written may go around the caches.
-	streams bool
+	// streams, unless it is "", is the condition for stores to arrays that are only written to go around the caches.
+	streams string
+	// storing, unless it is no pack, masks the lanes that no other vector stores for.
+	storing pack
 	// work counts the loop being written, which is one of works.
 	work   *work
 	works  []*work

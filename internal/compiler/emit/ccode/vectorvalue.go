@@ -74,7 +74,7 @@ func (v *vectoriser) lane(x *ir.Value, l int) string {
 	if read := v.unread[x].lane; read != nil {
 		return v.Bind(x, emit.Form(l), v.define(scalarType(x.Type), read(l)))
 	}
-	if x.Op.IsAddress() || v.isIndexArithmetic(x) && (x.Op == ir.OpConvert || slices.ContainsFunc(x.Args, v.startsByLane)) {
+	if x.Op.IsAddress() || v.isIndexArithmetic(x) && (x.Op == ir.OpConvert || slices.ContainsFunc(x.Args, v.isCheapByLane)) {
 		return v.computeLane(x, l)
 	}
 	return v.Bind(x, emit.Form(l), v.element(x.Type, v.vector(x), l))
@@ -100,6 +100,13 @@ func (v *vectoriser) isIndexArithmetic(x *ir.Value) bool {
 func (v *vectoriser) startsByLane(x *ir.Value) bool {
 	return v.varying(x) && !x.Contains(func(part *ir.Value) bool {
 		return v.varying(part) && !v.byLane[part] && !v.isIndexArithmetic(part)
+	})
+}
+
+// isCheapByLane is startsByLane, where a lane may also read its integers from memory.
+func (v *vectoriser) isCheapByLane(x *ir.Value) bool {
+	return v.varying(x) && !x.Contains(func(part *ir.Value) bool {
+		return v.varying(part) && !v.byLane[part] && !v.rereadable[part] && !v.isIndexArithmetic(part)
 	})
 }
 

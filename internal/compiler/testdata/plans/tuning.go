@@ -1,6 +1,9 @@
 package plans
 
-import "github.com/sinter-go/sinter/par"
+import (
+	"github.com/sinter-go/sinter"
+	"github.com/sinter-go/sinter/par"
+)
 
 //sinter:compile
 func timeSteps(u, next [][][]float64, n, steps int) { // want: 1 | are tiled in time | checked once | run together | cut into blocks where | !stay in the loop
@@ -96,6 +99,49 @@ func divergentRows(counts [][]int32, n int) { // want: 1 | !run together
 				x = x*x + c
 			}
 			counts[i][j] = int32(steps)
+		}
+	}
+}
+
+//sinter:compile
+func symmetricWeights(out, w [][]float64, n, m int) { // want: 1 | mirrored iterations
+	for k := range par.N(n) {
+		for j := range par.N(m) {
+			out[k][j] /= w[min(k, n-1-k)][j]
+		}
+	}
+}
+
+//sinter:compile
+func reversedRowsShareNothing(out, u [][]float64, n, m int) { // want: 1 | !mirrored
+	for k := range par.N(n) {
+		for j := range par.N(m) {
+			out[k][j] = u[n-1-k][j]
+		}
+	}
+}
+
+//sinter:compile
+func interpolation(out, table, v []float64) { // want: 1 | finds and checks the positions
+	for i := range par.N(len(out)) {
+		x := float64(i) - v[i]*(1+0.5*(v[i]*v[i]-1)/(2+v[i]*v[i]))
+		out[i] = table[int(x)] * (x - float64(int(x)))
+	}
+}
+
+//sinter:compile
+func rowsOfATeam(out, u [][][]float64, n, m int) { // want: 1 | keeps only the rows that it still needs
+	for p := range par.N(len(u)) {
+		flux := sinter.Make2[float64](n, m)
+		for i := range par.N(n) {
+			for j := range par.N(m) {
+				flux[i][j] = u[p][i][j] * u[p][i][j]
+			}
+		}
+		for i := range par.N(n - 1) {
+			for j := range par.N(m) {
+				out[p][i][j] = flux[i+1][j] - flux[i][j]
+			}
 		}
 	}
 }
