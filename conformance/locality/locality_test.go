@@ -165,6 +165,19 @@ func TestSharedRows(t *testing.T) {
 	)
 }
 
+func TestDivisionsAheadOfInnerNests(t *testing.T) {
+	oracle.Check(t, oracle.Case{Plain: remainderPerLane, Twin: remainderPerLaneOn, Args: func(s *oracle.Source) []any {
+		return []any{flat[int32](s, s.N), flat[int32](s, s.N), 3}
+	}})
+}
+
+func TestTablesOfCoefficients(t *testing.T) {
+	threaded(t)
+	oracle.Check(t, oracle.Case{Plain: steadyMedium, Twin: steadyMediumOn, Sizes: append([]int{2050, 4200}, sides...), Args: func(s *oracle.Source) []any {
+		return []any{grid[float64](s, 5, s.N, true), flat[float64](s, s.N), flat[float32](s, s.N), s.N % 19}
+	}})
+}
+
 // The sizes of the caches are real ones here, so that tiles are cut only where they are expected to pay.
 func TestStepsThatOutgrowTheCacheAreTiled(t *testing.T) {
 	t.Setenv("SINTER_CACHE", "2000000")

@@ -237,3 +237,27 @@ func farIndices(out []float64, narrow []float32, first int) {
 		out[i-first], narrow[i-first] = float64(i+1), float32(i)
 	}
 }
+
+// The factors of a row go in a table, a strip at a time.
+//
+//sinter:compile
+func steadyMedium(out [][]float64, density []float64, speed []float32, from int) {
+	for k := range par.N(len(out)) {
+		for i := range par.Range(from, len(out[0])-1) {
+			out[k][i] = 2/(density[i]+density[i+1])*out[k][i] + float64(float32(k)*(1/speed[i]))
+		}
+	}
+}
+
+// The remainder differs from lane to lane, though not in the loops inside them.
+//
+//sinter:compile
+func remainderPerLane(out, in []int32, rounds int) {
+	for i := range par.N(len(out)) {
+		for range rounds {
+			for k := range rounds {
+				out[i] += in[i] * int32(i%3+k)
+			}
+		}
+	}
+}

@@ -96,3 +96,25 @@ func (g *generator) planes(dst, src lattice) string {
 	return overExtent(0, true) + define(own, "sinter.Make2["+elem.name+"](m, depth)") + fill +
 		over(before, after+g.IntN(2), "N(depth)", g.sumOf(g.point(dst, indices), dst.elem, elem, elements)) + "}\n"
 }
+
+// coefficients weighs a point by factors that are the same all along one outer axis.
+func (g *generator) coefficients(dst, src, medium lattice) string {
+	if g.rank < 2 {
+		return ""
+	}
+	defer g.enter()()
+	order, axis, last := g.axes(), g.IntN(g.rank-1), g.rank-1
+	text, body, at := g.startNest(order, nil), "", indices
+	at[axis] = pick(g, "0", "0", extents[axis]+"-1", "off")
+	var factors []string
+	for range 1 + g.IntN(3) {
+		name, t := g.name("factor"), pick(g, float64Type, float64Type, float32Type)
+		here := g.scalarOf(g.point(medium, at), medium.elem, t)
+		at[last] = pick(g, indices[last], indices[last], "max("+indices[last]+"-1, 0)")
+		body += define(name, g.fill(pick(g, "($A+$B)/(2+$T($A*$A))", "$T(math.Sqrt(float64(1+$T($A*$A))))-$T(0.5*$B)", "$T($I)/(1+$T($B*$B))", "$A+$B"),
+			"A", here, "B", g.scalarOf(g.point(medium, at), medium.elem, t), "T", t.name, "I", indices[last]))
+		g.addConstant(name, t)
+		factors = append(factors, g.fill("float64(float64($F)*$X)", "F", name, "X", g.scalarOf(g.point(src, indices), src.elem, float64Type)))
+	}
+	return text + g.nest(order, body+g.sumOf(g.point(dst, indices), dst.elem, float64Type, factors)+g.update(), overExtent)
+}

@@ -44,6 +44,7 @@ func (g *generator) stage(dst lattice, sources []lattice, weight int) string {
 			option{3 * weight, func() string { return g.product(dst, sources[0], sources[len(sources)-1]) }},
 			option{2 * weight, func() string { return g.interpolate(dst, sources[0], sources[len(sources)-1]) }},
 			option{weight, func() string { return g.symmetric(dst, sources[0]) }},
+			option{2 * weight, func() string { return g.coefficients(dst, sources[0], sources[len(sources)-1]) }},
 			option{3 * weight, func() string { return g.planes(dst, sources[0]) }},
 			option{weight, func() string { return g.resample(dst, sources[0]) }},
 			option{weight, func() string { return g.transpose(dst, sources[0]) }})

@@ -50,6 +50,16 @@ type Path struct {
 	Blurred bool
 }
 
+// Hops counts the pointers that the path follows.
+func (p Path) Hops() (n int) {
+	for _, step := range p.Steps {
+		if step.Kind == Follow {
+			n++
+		}
+	}
+	return n
+}
+
 // A Step selects an element, selects a field, or follows a pointer.
 // A path starts with an element, and has one after each pointer that it follows.
 type Step struct {

@@ -18,8 +18,11 @@ func (n *Nest) MayMeet(a, b *Access, views []ir.View) bool {
 		return false
 	}
 	classes := func(a *Access) (all []int) {
-		for _, v := range views {
-			if v.Base == a.Base || v.Base == a.Base.Root() {
+		reached := slices.DeleteFunc(slices.Clone(views), func(v ir.View) bool { return v.Base != a.Base && v.Base != a.Base.Root() })
+		// The tables of two nested slices may be one class while their rows are not.
+		known := slices.ContainsFunc(reached, func(v ir.View) bool { return len(v.Hops) == a.Hops() })
+		for _, v := range reached {
+			if !known || len(v.Hops) == a.Hops() {
 				all = append(all, v.Class)
 			}
 		}

@@ -92,9 +92,8 @@ func (k *Kernel) SetLoop(b *ir.Builder, loop *ir.Loop) {
 // ViewOf returns the number of the launch's plain view that an access of the kernel goes through, or -1.
 func (k *Kernel) ViewOf(a *analysis.Access) int {
 	at := slices.IndexFunc(k.Pointers, func(arg Argument) bool { return arg.Param == a.Base })
-	hops := len(slices.DeleteFunc(slices.Clone(a.Steps), func(s analysis.Step) bool { return s.Kind != analysis.Follow }))
 	return slices.IndexFunc(k.Launch.Views, func(v ir.View) bool {
-		return at >= 0 && v.Base == k.Pointers[at].Value && v.Elem == a.Steps[0].Of && len(v.Hops) == hops && v.IsPlain()
+		return at >= 0 && v.Base == k.Pointers[at].Value && v.Elem == a.Steps[0].Of && len(v.Hops) == a.Hops() && v.IsPlain()
 	})
 }
 

@@ -19,12 +19,7 @@ func (t *tuner) interchange(body ir.Block) ir.Block {
 	if innermost < 1 || !isLaneLoop(nest[innermost]) || !canReorder(body) {
 		return body
 	}
-	// What comes before an axis can be repeated for each of its points.
-	var point ir.Block
-	for _, loop := range nest[:innermost] {
-		point = append(point, loop.Body[:len(loop.Body)-1]...)
-	}
-	point = append(point, nest[innermost].Body...)
+	point := pointOf(nest)
 	best, least := innermost, t.scatter(nest[innermost], point)
 	for axis, loop := range nest[:innermost] {
 		if cost := t.scatter(loop, point); cost < least {
@@ -34,11 +29,24 @@ func (t *tuner) interchange(body ir.Block) ir.Block {
 	if best == innermost {
 		return body
 	}
-	t.Together[best], t.Innermost = leastRow, best+1
+	t.Together[best] = leastRow
 	t.note(nest[best].Pos(), "the loop at %s has been moved innermost, because its elements are adjacent")
-	for _, loop := range slices.Backward(slices.Concat(nest[:best], nest[best+1:], nest[best:best+1])) {
+	return t.renest(body, slices.Concat(nest[:best], nest[best+1:], nest[best:best+1]), point)
+}
+
+// pointOf returns all that a nest does for one point. What comes before an axis can be repeated for each of its points.
+func pointOf(nest []*ir.Loop) (point ir.Block) {
+	for _, loop := range nest[:len(nest)-1] {
+		point = append(point, loop.Body[:len(loop.Body)-1]...)
+	}
+	return append(point, nest[len(nest)-1].Body...)
+}
+
+// renest puts the axes that body ends in around their point, in another order.
+func (t *tuner) renest(body ir.Block, order []*ir.Loop, point ir.Block) ir.Block {
+	for place, loop := range slices.Backward(order) {
 		t.require(t.notEmpty(loop))
-		loop.Body, point = point, ir.Block{loop}
+		t.Order[place], loop.Body, point = t.axes[loop.Index]+1, point, ir.Block{loop}
 	}
 	return append(body[:len(body)-1], point...)
 }

@@ -32,7 +32,7 @@ const (
 	// panelWidth, in bytes, is two of the widest vectors. Several panels are copied at once, to read longer runs.
 	panelWidth, panelsAtOnce = 128, 4
 	// A task has rows enough to pay for the copy, and uses one only if that fits in some cache.
-	panelRows, leastPanelRows, maxPanelDepth = 252, 4, 1 << 14
+	panelRows, leastPanelRows, maxPanelDepth = 504, 4, 1 << 14
 )
 
 type stager struct {

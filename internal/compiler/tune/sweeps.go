@@ -77,7 +77,7 @@ func areSelfContained(pieces []ir.Block) bool {
 		scope := ir.ScopeOf(piece...)
 		if ir.Any(func(s ir.Stmt) bool {
 			slot := ir.VarOf(s)
-			return slot != nil && scope.Declares[*slot] || slices.ContainsFunc(s.Operands(), func(v **ir.Value) bool { return scope.Varies(*v) })
+			return slot != nil && scope.Declares[*slot] || dependsOn(s, scope)
 		}, slices.Concat(pieces[i+1:]...)...) {
 			return false
 		}

@@ -20,10 +20,9 @@ type Kernel struct {
 	*emit.Kernel
 	// Shortest lists the views whose least row lengths follow the scalars.
 	Shortest []int
-	// Together is how many indices of each axis a task should have, and Innermost the axis, from 1, that has been moved there.
-	Together  [maxAxes]int
-	Innermost int
-	Notes     []Note
+	// Together is how many indices of each axis a task should have. Order lists the axes, from 1, if they have been moved.
+	Together, Order [maxAxes]int
+	Notes           []Note
 }
 
 // A Note says what was done, with a %s for the place.
@@ -80,6 +79,7 @@ func rearrange(b *ir.Builder, k *emit.Kernel) Kernel {
 	checked := t.copyOf(top)
 	t.checkGrids(top)
 	body := t.step(technique.Interchange, ir.Block{top}, t.interchange)
+	body = t.step(technique.Registers, body, t.tabulate)
 	body = t.step(technique.Recomputation, body, t.keepRings)
 	body = t.step(technique.Peeling, body, t.unflatten)
 	body = t.step(technique.Peeling, body, t.peel)

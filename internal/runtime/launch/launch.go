@@ -85,8 +85,8 @@ type Kernel struct {
 	Blocked, Skewed bool
 	// Together is how many indices of each axis the machine code likes to have in one task, or 0.
 	Together [MaxRank]int
-	// Innermost, unless 0, is the axis, counted from 1, that the machine code has moved inside the others.
-	Innermost int
+	// Order lists the axes, counted from 1, as the machine code nests them. It is all 0 if they are in their own order.
+	Order [MaxRank]int
 	// Shortest lists views of slices. The least length in each goes to the machine code, after the Scalars.
 	Shortest []int
 	// GPU is nil if the kernel runs on the host whatever the device.

@@ -33,14 +33,17 @@ type blocker struct {
 	caches          Caches
 }
 
-// inLoopOrder moves the axis that k runs innermost to its last place, or with undo back again.
+// inLoopOrder puts the axes in the order in which k nests them, or with undo back again.
 func inLoopOrder[T int | int64](k *launch.Kernel, axes [launch.MaxRank]T, undo bool) [launch.MaxRank]T {
-	if k.Innermost > 0 {
-		moved := axes[k.Innermost-1 : k.Rank]
-		by := map[bool]int{false: 1, true: len(moved) - 1}[undo]
-		copy(moved, slices.Concat(moved[by:], moved[:by]))
+	moved := axes
+	for place, axis := range k.Order {
+		if axis > 0 && undo {
+			moved[axis-1] = axes[place]
+		} else if axis > 0 {
+			moved[place] = axes[axis-1]
+		}
 	}
-	return axes
+	return moved
 }
 
 // Blocks returns a shape that cuts l into about count blocks or more. It returns false if rows taken in order would do as well.

@@ -109,6 +109,11 @@ func (p *printer) function(name string) string {
 				p.Line("buffer %s = {0};", p.buffers[alloc])
 			}
 		}
+		for s := range ir.Walk(k.Loop) {
+			if leads(s) {
+				p.paces[s] = p.Define(func(name string) string { return "pace " + name + " = {0};" })
+			}
+		}
 		p.Line("const u32 *const stop = t->stop;")
 		p.Line("const u64 cached = t->traffic == IN_CACHE, streams = t->traffic == WRITE_AROUND, exclusive = t->exclusive;")
 		for _, arg := range k.Scalars {

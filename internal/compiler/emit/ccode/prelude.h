@@ -209,6 +209,18 @@ INLINE ptr zeroed(buffer *b, u64 size, _Bool overwritten) {
 	return overwritten ? line_at(b->base) : memset(line_at(b->base), 0, size);
 }
 
+/* A pace guesses where the next row lies. A step back ends a run of rows, and says nothing about the next run. */
+typedef struct {
+	ptr last;
+	i64 step;
+} pace;
+
+INLINE i64 next_row(pace *p, ptr row) {
+	if (p->last && (u64)row > (u64)p->last) p->step = (i64)((u64)row - (u64)p->last);
+	p->last = row;
+	return p->step;
+}
+
 /* Runs a kernel on each chunk of a task's box in turn. Only reductions need the box cut. */
 INLINE void run_chunks(void (*kernel)(task *), task *t) {
 	i64 *lo = &t->lo[t->axis], *hi = &t->hi[t->axis];

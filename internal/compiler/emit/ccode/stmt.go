@@ -38,11 +38,13 @@ type printer struct {
 	hits    map[*ir.Var]string
 	labels  map[*ir.Label]string
 	buffers map[*ir.Alloc]string
+	// paces names what each leading access remembers from row to row.
+	paces map[ir.Stmt]string
 }
 
 func newPrinter(b *ir.Builder, sites *emit.Sites, k *emit.Kernel, set InstructionSet) *printer {
 	return &printer{
-		Builder: b, sites: sites, kernel: k, set: set, reports: map[*ir.Loop]*LaneReport{},
+		Builder: b, sites: sites, kernel: k, set: set, reports: map[*ir.Loop]*LaneReport{}, paces: map[ir.Stmt]string{},
 		vars: map[*ir.Var]string{}, hits: map[*ir.Var]string{}, labels: map[*ir.Label]string{}, buffers: map[*ir.Alloc]string{},
 	}
 }
@@ -156,7 +158,7 @@ func (p *printer) alloc(s *ir.Alloc) {
 	size, onStack := stackSize(s)
 	if onStack {
 		name := p.NewName()
-		p.Line("_Alignas(16) char %s[%d]%s;", name, max(size, 1), map[bool]string{false: " = {0}"}[s.Overwritten == p.Bool(true)])
+		p.Line("_Alignas(%d) char %s[%d]%s;", map[bool]int{true: cacheLine, false: minRegister}[size >= 4*cacheLine], name, max(size, 1), map[bool]string{false: " = {0}"}[s.Overwritten == p.Bool(true)])
 		p.Bind(s.Result, emit.Scalar, name)
 		return
 	}
@@ -234,6 +236,7 @@ func (p *printer) loop(s *ir.Loop) {
 		p.unrolled(s, index, hi)
 		return
 	}
+	p.hoistDivisions(s)
 	p.iterate(s, index, hi, p.block)
 }
 
@@ -313,7 +316,6 @@ func (p *printer) hoistDivisions(s *ir.Loop) {
 }
 
 func (p *printer) iterate(s *ir.Loop, index, hi string, body func(ir.Block)) {
-	p.hoistDivisions(s)
 	p.Braces(loopHead(s, index, hi), func() {
 		p.Bind(s.Index, emit.Scalar, index)
 		p.poll(s)

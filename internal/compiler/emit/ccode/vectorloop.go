@@ -98,6 +98,7 @@ func (p *printer) vectorLoop(s *ir.Loop, index, hi string) {
 				v.startSums()
 				if i == 0 {
 					v.decideStreaming(index, hi)
+					v.aimLeaders(index, hi)
 				}
 				if overlap == overlapsMasked {
 					v.betweenEnds(index, hi, lanes)

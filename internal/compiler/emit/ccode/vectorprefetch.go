@@ -88,27 +88,44 @@ func (v *vectoriser) prefetchGathers(index, hi string) {
 	})
 }
 
-// leaderDistance, in bytes, is shorter than prefetchDistance, because a wide stencil takes long over each line.
-const leaderDistance = 1024
+const (
+	// leaderDistance, in bytes, is shorter than prefetchDistance, because a wide stencil takes long over each line.
+	leaderDistance = 1024
+	// A row of less than shortRow bytes fetches the next, rather than more of itself.
+	shortRow = 4096
+)
 
-// prefetchLeaders fetches ahead for the accesses that are marked as leading.
-func (v *vectoriser) prefetchLeaders() {
-	var leaders []*access
+// aimLeaders decides how far ahead the accesses that are marked as leading fetch. It takes the next row to be as
+// far from this one as this is from the last, whatever the layout of the arrays and the order of the loops.
+func (v *vectoriser) aimLeaders(index, hi string) {
 	for _, s := range v.loop.Body {
-		load, _ := s.(*ir.Load)
-		store, _ := s.(*ir.Store)
-		if (load != nil && load.Leads || store != nil && store.Leads) && !ir.ScopeOf(v.loop.Body...).Varies(v.accessOf(s).addr) {
-			leaders = append(leaders, v.accessOf(s))
+		if leads(s) && v.addressAt(v.accessOf(s), index) != "" {
+			v.leaders = append(v.leaders, v.accessOf(s))
 		}
 	}
-	for _, a := range leaders {
+	if len(v.leaders) == 0 {
+		return
+	}
+	first := v.leaders[0]
+	pace := fmt.Sprintf("next_row(&%s, %s)", v.paces[v.source(first.Stmt)], v.addressAt(first, index))
+	v.lead = v.variable("i64", fmt.Sprintf("(u64)%s - (u64)%s < %d ? %s : %d", hi, index, shortRow/first.t.Size, pace, leaderDistance))
+}
+
+func leads(s ir.Stmt) bool {
+	load, _ := s.(*ir.Load)
+	store, _ := s.(*ir.Store)
+	return load != nil && load.Leads || store != nil && store.Leads
+}
+
+func (v *vectoriser) prefetchLeaders() {
+	for _, a := range v.leaders {
 		wanted := "!cached"
 		if v.mayStream(a.Stmt) {
 			// A line that is written around the caches must not be in them.
 			wanted += " && !" + v.streams
 		}
 		for at := int64(0); at < int64(v.width)*a.t.Size; at += cacheLine {
-			v.Line("if (%s) __builtin_prefetch(%s + %d);", wanted, v.lane(a.addr, 0), at+leaderDistance)
+			v.Line("if (%s) __builtin_prefetch(%s + %s + %d);", wanted, v.lane(a.addr, 0), v.lead, at)
 		}
 	}
 }

@@ -32,6 +32,9 @@ type vectoriser struct {
 	open   []openLabel
 	// prefetches is set if consecutive loads should also fetch ahead, and prefetchesGathers if indirect ones should.
 	prefetches, prefetchesGathers bool
+	// The leaders fetch what lies lead bytes ahead.
+	leaders []*access
+	lead    string
 	// streams, unless it is "", is the condition for stores to arrays that are only written to go around the caches.
 	streams string
 	// storing, unless it is no pack, masks the lanes that no other vector stores for.

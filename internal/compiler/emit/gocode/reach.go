@@ -32,7 +32,7 @@ func tuningFields(k tune.Kernel) (text string) {
 		text += fmt.Sprintf("Shortest: %#v,\n", k.Shortest)
 	}
 	if slices.Max(k.Together[:]) > 0 {
-		text += fmt.Sprintf("Together: %#v, Innermost: %d,\n", k.Together, k.Innermost)
+		text += fmt.Sprintf("Together: %#v, Order: %#v,\n", k.Together, k.Order)
 	}
 	return text
 }

@@ -145,3 +145,25 @@ func rowsOfATeam(out, u [][][]float64, n, m int) { // want: 1 | keeps only the r
 		}
 	}
 }
+
+//sinter:compile
+func steadyCoefficients(out, u [][][]float64, density [][]float64, n, m, depth int) { // want: 1 | kept in a table
+	for k := range par.N(n) {
+		for j := range par.N(m) {
+			for i := range par.N(depth - 1) {
+				out[k][j][i] = 2 / (density[j][i] + density[j][i+1]) * u[k][j][i]
+			}
+		}
+	}
+}
+
+//sinter:compile
+func nothingToTabulate(out, u [][][]float64, weight [][]float64, n, m, depth int) { // want: 1 | !kept in a table
+	for k := range par.N(n) {
+		for j := range par.N(m) {
+			for i := range par.N(depth) {
+				out[k][j][i] = weight[j][i] * u[k][j][i]
+			}
+		}
+	}
+}
