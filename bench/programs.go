@@ -59,6 +59,9 @@ func findPrograms(ctx context.Context, opts options) (*programs, error) {
 }
 
 func (p *programs) has(impl implementation, w workload) bool {
+	if impl == launchEach {
+		return w.hasLaunchEach
+	}
 	return impl.peer == nil || p.built[peerProgram{impl.peer, w.folder}] != ""
 }
 
@@ -138,7 +141,7 @@ func (p *programs) command(ctx context.Context, impl implementation, w workload,
 	}
 	cmd := exec.CommandContext(ctx, cmp.Or(p.variants[impl.off], p.self), workerCommand, "-workload", w.name, "-size", size, "-steps", steps)
 	if impl != plainGo {
-		cmd.Args = append(cmd.Args, "-twin", "-device", p.opts.device)
+		cmd.Args = append(cmd.Args, "-twin", "-device", p.opts.device, fmt.Sprint("-launch-each=", impl == launchEach))
 		setting := "SINTER_FUSION="
 		if impl.name == report.FusionOff {
 			setting += "off"

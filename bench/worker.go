@@ -40,6 +40,7 @@ func runWorker(args []string) (err error) {
 	flags := flag.NewFlagSet(workerCommand, flag.ContinueOnError)
 	name := flags.String("workload", "", "what to run; without it the worker shows what an idle Go process costs")
 	twin := flags.Bool("twin", false, "run Sinter's twin rather than plain Go")
+	each := flags.Bool("launch-each", false, "run the twin that has a launch for each parent or generation")
 	device := flags.String("device", "", "the twin's device")
 	flags.IntVar(&s.size, "size", 0, "the workload's size")
 	flags.IntVar(&s.steps, "steps", 0, "the workload's steps")
@@ -50,6 +51,9 @@ func runWorker(args []string) (err error) {
 	var w goWorker
 	if w.problem, err = setUpByName(*name, s); err != nil {
 		return err
+	}
+	if *each {
+		w.problem.twin = w.problem.launchEach
 	}
 	if *twin {
 		if w.device, err = sinter.Open(*device); err != nil {

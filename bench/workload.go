@@ -12,8 +12,12 @@ import (
 type suite string
 
 const (
-	fusion  suite = "fusion"  // chains of simple loops
-	kernels suite = "kernels" // loop nests that experts tune by hand
+	fusion    suite = "fusion"     // chains of simple loops
+	kernels   suite = "kernels"    // loop nests that experts tune by hand
+	nested    suite = "nested"     // child loops on a power-law graph
+	shortRows suite = "short-rows" // child loops that are all short
+	adaptive  suite = "adaptive"   // child loops and recursion that follow a shape
+	chains    suite = "chains"     // recursion in which each call needs the last
 )
 
 // workloads holds what is measured, by suite and then by name.
@@ -43,6 +47,8 @@ type workload struct {
 	traffic func(shape) traffic
 	// sinterEnv is added to the environment of Sinter's process.
 	sinterEnv []string
+	// hasLaunchEach is set if its problem has a launchEach.
+	hasLaunchEach bool
 	// cpuOnly keeps it out of a run on an accelerator, unless -workloads names it.
 	cpuOnly bool
 	// isProbe marks what measures the machine: it has no results, and no flag resizes it.
@@ -61,8 +67,10 @@ func cube(size int) int   { return size * size * size }
 
 // A problem is a workload with its data. Calls may be repeated, each on what the last one left.
 type problem struct {
-	arrays  []any // all that the calls use, to be kept on the device
-	plain   func()
-	twin    func(context.Context, *sinter.Device) error
-	results func() []float64 // in the order of the peers' print_results
+	arrays []any // all that the calls use, to be kept on the device
+	plain  func()
+	twin   func(context.Context, *sinter.Device) error
+	// launchEach is the twin of a source with a launch for each parent, or for each generation.
+	launchEach func(context.Context, *sinter.Device) error
+	results    func() []float64 // in the order of the peers' print_results
 }

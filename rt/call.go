@@ -32,6 +32,9 @@ type Call struct {
 	// aborted is the cancellation or the device's error, which the function cannot recover from.
 	aborted  error
 	fellBack bool
+	// inOrder is set if the last loop had to keep plain Go's order.
+	inOrder bool
+	pauses  pauses
 	// deferred counts the deferred functions that are yet to run.
 	deferred int
 	// raised is the last failed check.
@@ -99,6 +102,7 @@ func (c *Call) release() {
 	if c.asParent != nil {
 		c.asParent.call.Store(nil)
 	}
+	c.pauses.forget()
 	c.device.Release()
 	c.runner.Detach()
 	// Once the watcher has started, it may set stop at any time.
@@ -158,10 +162,11 @@ func (c *Call) Run() bool {
 	if l.Kernel.Optional && c.gpu == nil {
 		return l.Kernel.Skewed && !c.runner.Overlaps() && c.postpone()
 	}
-	if c.device.Unfused && l.Kernel.Fused || l.Kernel.Optional && !c.gpu.Holds(l) || c.runner.Overlaps() {
+	if c.device.Unfused && l.Kernel.Fused || l.Kernel.Optional && !c.gpu.Holds(l) || c.runner.Overlaps() && !l.Kernel.Resumes {
 		return false
 	}
 	c.device.Launches.Add(1)
+	c.inOrder = l.Kernel.Ordered
 	switch {
 	case c.gpu == nil:
 		c.start()
@@ -220,6 +225,7 @@ func (c *Call) Rearranged() {
 
 // RanSerially records that a loop gave up its launch and ran in plain Go's order.
 func (c *Call) RanSerially() {
+	c.inOrder = true
 	if !c.fellBack {
 		c.fellBack = true
 		c.device.Fallbacks.Add(1)

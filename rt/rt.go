@@ -4,7 +4,10 @@
 // mentions exists.
 package rt
 
-import "github.com/sinter-go/sinter/internal/runtime/launch"
+import (
+	"github.com/sinter-go/sinter/internal/runtime/launch"
+	"github.com/sinter-go/sinter/internal/runtime/strand"
+)
 
 // Version1 is mentioned by code generated for this interface.
 const Version1 = true
@@ -30,6 +33,12 @@ type (
 	Reach       = launch.Reach
 	Term        = launch.Term
 	Touch       = launch.Touch
+)
+
+// The data that describes a kernel's frames.
+type (
+	StrandPlan  = strand.Plan
+	StrandPoint = strand.Point
 )
 
 // Counts that a Hop reads from the slice header.

@@ -30,6 +30,7 @@ func (r *Report) speedColumns() (columns []column) {
 	}
 	against(PlainGo, "over plain Go", times, !r.Accelerator)
 	against(FusionOff, "over fusion off", times, false)
+	against(LaunchEach, "over a launch each", times, false)
 	if !r.Accelerator {
 		columns = append(columns,
 			column{heading: "fastest peer", cell: func(w Workload) string { return cmp.Or(string(w.fastestPeer().Implementation), missing) }},

@@ -1,6 +1,9 @@
 package hazards
 
-import "github.com/sinter-go/sinter/par"
+import (
+	"github.com/sinter-go/sinter"
+	"github.com/sinter-go/sinter/par"
+)
 
 type tally struct{ most int }
 
@@ -105,6 +108,27 @@ func pastRowEnds(a, b []int, width int) {
 	for i := range par.N(rows) {
 		for j := range par.N(width) {
 			a[i*width+j] = b[i*width+j+1]
+		}
+	}
+}
+
+// updatesTemporary adds into elements that fusion turns into a variable, of which each lane needs its own.
+//
+//sinter:compile
+func updatesTemporary(a, b []int, width int) {
+	rows := len(a) / width
+	t := sinter.Make2[int](rows, width)
+	for i := range par.N(rows) {
+		for j := range par.N(width) {
+			t[i][j] -= 3
+			if b[i*width+j] > 0 {
+				t[i][j] += b[i*width+j]
+			}
+		}
+	}
+	for i := range par.N(rows) {
+		for j := range par.N(width) {
+			a[i*width+j] = t[i][j]
 		}
 	}
 }

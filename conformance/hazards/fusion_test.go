@@ -24,3 +24,7 @@ func TestFusingPastANeighbour(t *testing.T) {
 	}
 	check(t, cases...)
 }
+
+func TestUpdatingAFusedTemporary(t *testing.T) {
+	check(t, oracle.Case{Plain: updatesTemporary, Twin: updatesTemporaryOn, Args: func(s *oracle.Source) []any { return []any{ints(s), ints(s), s.M} }})
+}

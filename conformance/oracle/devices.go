@@ -8,6 +8,7 @@ import (
 	"github.com/sinter-go/sinter/internal/runtime/devicetest"
 	"github.com/sinter-go/sinter/internal/runtime/gpu"
 	"github.com/sinter-go/sinter/internal/runtime/opencl"
+	"github.com/sinter-go/sinter/internal/runtime/strand"
 )
 
 // A Target is an open device, named after its settings.
@@ -16,6 +17,12 @@ type Target struct {
 	*sinter.Device
 	// GPU is set if the device has memory of its own.
 	GPU bool
+	// Splits is set if it shares out every child loop, and so makes more launches than users would see.
+	Splits bool
+}
+
+func modeFor(splits bool) string {
+	return string(map[bool]strand.Mode{true: strand.InGrid}[splits])
 }
 
 // Targets opens every device, in each of its settings.
@@ -34,6 +41,7 @@ func Processors(t *testing.T) []Target {
 			t.Setenv(cpu.InstructionSetVariable, set)
 			t.Setenv(cpu.GrainVariable, limit)
 			t.Setenv(cpu.CacheVariable, limit)
+			t.Setenv(strand.ModeVariable, modeFor(limit != ""))
 			name := map[bool]string{true: "go", false: "cpu"}[set == ""]
 			if probe, err := sinter.Open(name); err != nil && set != "" && set != cpu.Baseline.String() {
 				continue
@@ -41,7 +49,7 @@ func Processors(t *testing.T) []Target {
 				_ = probe.Close()
 			}
 			if dev := devicetest.Open(t, name); dev != nil {
-				targets = append(targets, Target{name + "/" + set + map[string]string{"1": "/split"}[limit], dev, false})
+				targets = append(targets, Target{name + "/" + set + map[string]string{"1": "/split"}[limit], dev, false, limit != ""})
 			}
 		}
 	}
@@ -59,14 +67,16 @@ func GPUs(t *testing.T) []Target {
 				continue
 			}
 			t.Setenv(gpu.MappingVariable, mapping)
+			t.Setenv(strand.ModeVariable, modeFor(mapping != ""))
 			dev := devicetest.Open(t, name)
 			if dev == nil {
 				break
 			}
-			targets = append(targets, Target{name + "/" + mapping, dev, true})
+			targets = append(targets, Target{name + "/" + mapping, dev, true, mapping != ""})
 		}
 	}
 	t.Setenv(gpu.MappingVariable, "")
+	t.Setenv(strand.ModeVariable, "")
 	return targets
 }
 

@@ -174,7 +174,7 @@ func (c Case) compare(t *testing.T, target Target, n int, want outcome) string {
 		}
 	}
 	// At the smallest sizes, lengths that usually differ may coincide.
-	if launches := after.Launches - before.Launches; c.Launches != 0 && n > 2 && launches != c.Launches {
+	if launches := after.Launches - before.Launches; c.Launches != 0 && n > 2 && launches != c.Launches && (!target.Splits || launches < c.Launches) {
 		return fmt.Sprintf("%d launches, want %d", launches, c.Launches)
 	}
 	return ""

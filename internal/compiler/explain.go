@@ -84,9 +84,12 @@ func (e *explainer) block(depth int, block ir.Block) {
 			at := e.report.Place(s.Pos())
 			switch n := launchesIn(s.Body); {
 			case n == 0 && s.Sources[0].Library != "":
+			case s.Scaffold:
+				e.block(depth, s.Body)
+				continue
 			case n == 0:
 				e.line(depth, "%s: plain loop, on the host", at)
-			case ir.Any(func(l *ir.Loop) bool { return launchesIn(l.Body) > 0 }, s.Body...):
+			case ir.Any(func(l *ir.Loop) bool { return !l.Scaffold && launchesIn(l.Body) > 0 }, s.Body...):
 				e.line(depth, "%s: plain loop, on the host, around these launches", at)
 			default:
 				e.line(depth, "%s: plain loop, on the host, %s per iteration", at, count(n, "launch", "launches"))

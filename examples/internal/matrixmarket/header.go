@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/sinter-go/sinter/examples/internal/sparse"
+	"github.com/sinter-go/sinter/examples/internal/textfile"
 )
 
 const exampleBanner = "%%MatrixMarket matrix coordinate real general"
@@ -27,33 +28,33 @@ type header struct {
 	sizeLine   int
 }
 
-func readHeader(lines *lineScanner) (header, error) {
+func readHeader(lines *textfile.Lines) (header, error) {
 	words, err := findBanner(lines)
 	if err != nil {
 		return header{}, err
 	}
 	var h header
 	if err := h.parseBanner(words); err != nil {
-		return header{}, lines.locate(err)
+		return header{}, lines.Locate(err)
 	}
-	fields, err := lines.nextFields()
+	fields, err := lines.NextFields()
 	if errors.Is(err, io.EOF) {
-		return header{}, fmt.Errorf("line %d: the file is truncated: it ends before the size line", lines.number)
+		return header{}, fmt.Errorf("line %d: the file is truncated: it ends before the size line", lines.Number)
 	}
 	if err != nil {
 		return header{}, err
 	}
-	h.sizeLine = lines.number
+	h.sizeLine = lines.Number
 	if err := h.parseSize(fields); err != nil {
-		return header{}, lines.locate(err)
+		return header{}, lines.Locate(err)
 	}
 	return h, nil
 }
 
 // findBanner skips blank lines and comments, and returns the words that follow %%MatrixMarket.
-func findBanner(lines *lineScanner) ([]string, error) {
+func findBanner(lines *textfile.Lines) ([]string, error) {
 	for {
-		line, err := lines.nextLine()
+		line, err := lines.Next()
 		if errors.Is(err, io.EOF) {
 			return nil, fmt.Errorf("the file is empty or all comments; it must start with a banner such as %q", exampleBanner)
 		}
@@ -63,16 +64,22 @@ func findBanner(lines *lineScanner) ([]string, error) {
 		if words, ok := bannerWords(line); ok {
 			return words, nil
 		}
-		if fields := dataFields(line); len(fields) > 0 {
+		if fields := textfile.Fields(line); len(fields) > 0 {
 			return nil, fmt.Errorf("line %d: not a Matrix Market file: found %s before any banner such as %q",
-				lines.number, quote(fields...), exampleBanner)
+				lines.Number, textfile.Quote(fields...), exampleBanner)
 		}
 	}
 }
 
+// IsBanner reports whether a line is the one that starts a Matrix Market file.
+func IsBanner(line string) bool {
+	_, ok := bannerWords(line)
+	return ok
+}
+
 // bannerWords takes any number of percent signs, because printf turns "%%" into "%".
 func bannerWords(line string) (words []string, ok bool) {
-	words = strings.FieldsFunc(strings.ToLower(line), func(r rune) bool { return r == '%' || isBlank(r) })
+	words = strings.FieldsFunc(strings.ToLower(line), func(r rune) bool { return r == '%' || textfile.IsBlank(r) })
 	if len(words) == 0 || words[0] != "matrixmarket" {
 		return nil, false
 	}
@@ -85,14 +92,14 @@ func (h *header) parseBanner(words []string) error {
 	}
 	object, format, field, storage := words[0], words[1], words[2], words[3]
 	if object != "matrix" {
-		return fmt.Errorf("the file holds a %s, not a matrix", quote(object))
+		return fmt.Errorf("the file holds a %s, not a matrix", textfile.Quote(object))
 	}
 	switch format {
 	case "coordinate":
 	case "array":
 		h.dense = true
 	default:
-		return fmt.Errorf("unknown format %s; expected coordinate or array", quote(format))
+		return fmt.Errorf("unknown format %s; expected coordinate or array", textfile.Quote(format))
 	}
 	switch field {
 	case "real", "double", "integer", "unsigned-integer":
@@ -101,7 +108,7 @@ func (h *header) parseBanner(words []string) error {
 	case "complex":
 		return errors.New("complex matrices are not supported, only real, integer and pattern ones")
 	default:
-		return fmt.Errorf("unknown value type %s; expected real, integer or pattern", quote(field))
+		return fmt.Errorf("unknown value type %s; expected real, integer or pattern", textfile.Quote(field))
 	}
 	switch s := symmetry(storage); s {
 	case general, symmetric, skewSymmetric:
@@ -109,7 +116,7 @@ func (h *header) parseBanner(words []string) error {
 	case "hermitian": // the same thing, for real values
 		h.symmetry = symmetric
 	default:
-		return fmt.Errorf("unknown symmetry %s; expected general, symmetric or skew-symmetric", quote(storage))
+		return fmt.Errorf("unknown symmetry %s; expected general, symmetric or skew-symmetric", textfile.Quote(storage))
 	}
 	if h.dense && h.pattern {
 		return errors.New("a pattern must be in coordinate format, not array")
@@ -124,16 +131,16 @@ func (h *header) parseSize(fields []string) error {
 	}
 	if len(fields) != len(names) {
 		return fmt.Errorf("expected the size line (%s, with spaces between), found %s",
-			strings.Join(names, ", "), quote(fields...))
+			strings.Join(names, ", "), textfile.Quote(fields...))
 	}
 	var sizes [3]int
 	for i, field := range fields {
 		size, ok := parseWhole(field)
 		if !ok || size < 0 {
-			return fmt.Errorf("the size line gives %s as the number of %s", quote(field), names[i])
+			return fmt.Errorf("the size line gives %s as the number of %s", textfile.Quote(field), names[i])
 		}
 		if size > sparse.MaxSize {
-			return fmt.Errorf("the size line declares %s %s, too many for 32-bit indices", quote(field), names[i])
+			return fmt.Errorf("the size line declares %s %s, too many for 32-bit indices", textfile.Quote(field), names[i])
 		}
 		sizes[i] = int(size)
 	}

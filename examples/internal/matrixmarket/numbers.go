@@ -6,6 +6,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/sinter-go/sinter/examples/internal/textfile"
 )
 
 // respell maps Fortran's exponent letters, and the minus sign of typeset text, to Go's.
@@ -46,11 +48,11 @@ func parseIndex(field, axis string, size int) (int32, error) {
 	index, ok := parseWhole(field)
 	switch {
 	case !ok:
-		return 0, fmt.Errorf("%s %s is not a whole number", axis, quote(field))
+		return 0, fmt.Errorf("%s %s is not a whole number", axis, textfile.Quote(field))
 	case index == 0:
 		return 0, fmt.Errorf("%s 0 is out of range: Matrix Market counts from 1", axis)
 	case index < 0 || index > float64(size):
-		return 0, fmt.Errorf("%s %s is out of range: the size line declares %d %ss", axis, quote(field), size, axis)
+		return 0, fmt.Errorf("%s %s is out of range: the size line declares %d %ss", axis, textfile.Quote(field), size, axis)
 	}
 	return int32(index) - 1, nil
 }
@@ -59,11 +61,11 @@ func parseValue(field string) (float64, error) {
 	value, ok := parseNumber(field)
 	switch {
 	case !ok && strings.Contains(field, ","): // 1,234 could be either of two numbers
-		return 0, fmt.Errorf("value %s has a comma; write a decimal point and no thousands separators", quote(field))
+		return 0, fmt.Errorf("value %s has a comma; write a decimal point and no thousands separators", textfile.Quote(field))
 	case !ok:
-		return 0, fmt.Errorf("value %s is not a number", quote(field))
+		return 0, fmt.Errorf("value %s is not a number", textfile.Quote(field))
 	case math.IsNaN(value) || math.IsInf(value, 0):
-		return 0, fmt.Errorf("value %s is not a finite float64", quote(field))
+		return 0, fmt.Errorf("value %s is not a finite float64", textfile.Quote(field))
 	}
 	return value, nil
 }

@@ -19,6 +19,7 @@ import (
 	"os"
 
 	"github.com/sinter-go/sinter/examples/internal/sparse"
+	"github.com/sinter-go/sinter/examples/internal/textfile"
 )
 
 // ReadFile reads the matrix in the named file. Its errors start with that name.
@@ -38,11 +39,15 @@ func ReadFile(path string) (sparse.CSR, error) {
 // Read reads one matrix, and fills in the triangle that a symmetric file leaves out.
 // Its errors give the cause, and the line where there is one.
 func Read(r io.Reader) (sparse.CSR, error) {
-	text, err := decode(r)
+	lines, err := textfile.Open(r)
 	if err != nil {
 		return sparse.CSR{}, err
 	}
-	lines := newLineScanner(text)
+	return ReadLines(lines)
+}
+
+// ReadLines is Read for text that is already open.
+func ReadLines(lines *textfile.Lines) (sparse.CSR, error) {
 	h, err := readHeader(lines)
 	if err != nil {
 		return sparse.CSR{}, err

@@ -18,6 +18,7 @@ import (
 	"unicode/utf16"
 
 	"github.com/sinter-go/sinter/examples/internal/sparse"
+	"github.com/sinter-go/sinter/examples/internal/textfile"
 )
 
 const (
@@ -147,7 +148,7 @@ func TestRefusals(t *testing.T) {
 		{"overflowing sum", generalBanner + "1 1 2\n1 1 1e308\n1 1 1e308\n", "repeats of entry (1, 1)"},
 		{"triangles differ", symmetricBanner + "2 2 2\n2 1 3\n1 2 4\n", "entry (1, 2) is 4 and entry (2, 1) is 3"},
 		{"skew diagonal", bannerStart + "coordinate real skew-symmetric\n1 1 1\n1 1 2\n", "diagonal entry (1, 1) is 2"},
-		{"endless line", generalBanner + strings.Repeat("1", 2*maxLineBytes), "line 2: longer than"},
+		{"endless line", generalBanner + strings.Repeat("1", 2*textfile.MaxLineBytes), "line 2: longer than"},
 
 		{"gzip cut in its header", zipped[:5], "gzip data is truncated"},
 		{"gzip cut in its data", zipped[:len(zipped)/2], "gzip data is truncated"},

@@ -53,13 +53,22 @@ type Effects struct {
 	Loads, Stores []Cell
 	// Opaque is set by host code, which may touch any memory.
 	Opaque bool
+	// Reenters is set, with Opaque, by a call of a routine around the statements. It may touch any variable too.
+	Reenters bool
 }
 
 // EffectsOf sums up stmts.
 func EffectsOf(stmts ...ir.Stmt) *Effects {
 	e := &Effects{Gets: map[*ir.Var]bool{}, Sets: map[*ir.Var]bool{}}
+	var routines []*ir.Label
 	for s := range ir.Walk(stmts...) {
 		switch s := s.(type) {
+		case *ir.Routine:
+			routines = append(routines, s.Label)
+		case *ir.Recur:
+			if !slices.Contains(routines, s.Label) {
+				e.Opaque, e.Reenters = true, true
+			}
 		case *ir.Go:
 			e.Opaque = true
 		case *ir.Decl:

@@ -38,7 +38,8 @@ func (n *Nest) Views() (views []ir.View, untraced *Access) {
 
 func (n *Nest) mayMeetWrite(a *Access) bool {
 	return a.Write || slices.ContainsFunc(n.Writes(), func(w *Access) bool {
-		return !n.PrivateTo(w, n.Loop) && MayAlias(a.Cell, w.Cell)
+		store, _ := w.Stmt.(*ir.Store)
+		return (store == nil || !store.Own) && !n.PrivateTo(w, n.Loop) && MayAlias(a.Cell, w.Cell)
 	})
 }
 

@@ -103,6 +103,11 @@ func (l *Lanes) block(block ir.Block, depth int) {
 			if depth > l.varDepth[s.Var] {
 				l.partial = append(l.partial, s)
 			}
+		case *ir.Update, *ir.Best:
+			place, _ := ir.Writes(s)
+			_, own := l.varDepth[place.Var]
+			mark(l, l.differs, place.Var, own)
+			mark(l, l.vars, place.Var, own)
 		case *ir.Break:
 			mark(l, l.labels, s.Label, depth > l.exitDepth[s.Label])
 		case *ir.Labeled:
@@ -220,6 +225,9 @@ func (l *Lanes) Locate(addr *ir.Value) (anchor *ir.Value, offset int64) {
 
 // Unvectorisable says why the iterations of an innermost parallel loop cannot be lanes, or returns "".
 func Unvectorisable(loop *ir.Loop) string {
+	if loop.Strands {
+		return "each iteration takes its own way through the calls"
+	}
 	if ir.Has[*ir.Alloc](loop) {
 		return "each iteration keeps an array of its own that is indexed at run time"
 	}

@@ -24,7 +24,7 @@ func (k *Kernel) accumulators(nest *analysis.Nest) []Accumulator {
 		view := k.Views[arg.Slot]
 		a := Accumulator{Argument: arg, Type: view.Elem.SoleScalar()}
 		shared := slices.ContainsFunc(k.Views[arg.Slot+1:], func(other ir.View) bool { return other.Base == view.Base })
-		ok := view.Written && len(view.Hops) == 0 && !shared && arg.Slot <= maxAccumulatorSlot && !k.Launch.Untraced
+		ok := view.Written && len(view.Hops) == 0 && !shared && arg.Slot <= maxAccumulatorSlot && !k.Launch.Untraced && !k.Loop.Strands
 		for _, access := range nest.Accesses {
 			if !ok || access.Base.Root() != arg.Param {
 				continue

@@ -16,6 +16,9 @@ type Tiling struct {
 
 // TilingOf analyses k.
 func TilingOf(b *ir.Builder, k *Kernel) (t Tiling) {
+	if k.Loop.Strands || k.Launch.Pauses {
+		return Tiling{Obstacle: "the data decides how its work is shared out"}
+	}
 	if t.Reach, t.Obstacle = reachOf(b, k); t.Reach == nil {
 		return t
 	}

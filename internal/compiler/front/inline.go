@@ -26,18 +26,17 @@ func (l *lowerer) tryInline(e *ast.CallExpr, c *callee, args []ref) (results []r
 	if body == nil {
 		return nil, false
 	}
-	recursive := l.isRecursive(c, args)
 	switch {
-	case l.parDepth > 0 && recursive:
-		l.refuse(e.Pos(), "recursion inside a par loop does not compile yet", "write it as a loop, with a stack in a local array if it needs one")
 	case l.parDepth > 0 && l.emitted-l.kernelStart > kernelInlineBudget:
 		l.obstruct(tooLarge, e.Pos(), "it is too large once its calls are inlined", "split it into several loops")
-	case l.parDepth > 0 || l.makesRows(c):
+	case l.parDepth > 0:
+		return l.callInKernel(e, c, args), true
+	case l.makesRows(c):
 		return l.inline(e, c, args), true
 	case l.fn.pkg.PkgPath == ir.ParPath && !l.trying:
 		// The parts of an algorithm have no names outside their package, and their errors belong to the user's line.
 		return l.inline(e, c, args), true
-	case recursive || contains[*ast.DeferStmt](body) || callsRecover(body):
+	case l.openCall(c, args) != nil || contains[*ast.DeferStmt](body) || callsRecover(body):
 		return nil, false
 	case l.isCompiled(c, args...):
 		if l.emitted > hostInlineBudget {
@@ -69,9 +68,9 @@ func (l *lowerer) tryInline(e *ast.CallExpr, c *callee, args []ref) (results []r
 	return results, ok
 }
 
-// isRecursive reports whether the call is inside one of the same function with the same types and known arguments.
+// openCall returns the innermost call around this one of the same function with the same types and known arguments, or nil.
 // Where those differ, as when a quadrature integrates a quadrature, inlining comes to an end.
-func (l *lowerer) isRecursive(c *callee, args []ref) bool {
+func (l *lowerer) openCall(c *callee, args []ref) *frame {
 	body, key := l.bodyOf(c), ""
 	for f := l.frame; f != nil; f = f.caller {
 		if f.body != body {
@@ -84,15 +83,15 @@ func (l *lowerer) isRecursive(c *callee, args []ref) bool {
 			f.key = l.specialisation(f.callee, f.args)
 		}
 		if len(key) > maxSpecialisation || key == f.key {
-			return true
+			return f
 		}
 	}
-	return false
+	return nil
 }
 
 func (l *lowerer) newFrame(c *callee, call token.Pos) (*frame, *types.Signature) {
 	f := &frame{
-		caller: l.frame, call: call, body: l.bodyOf(c),
+		caller: l.frame, call: call, body: l.bodyOf(c), inKernel: l.parDepth > 0,
 		vars: map[types.Object]ref{}, evaluated: map[ast.Expr][]ref{},
 	}
 	if c.literal != nil {

@@ -93,7 +93,12 @@ func (l *lowerer) parLoop(pos token.Pos, lo, hi ref, run func(...ref)) {
 		return
 	}
 	l.kernelStart = l.emitted
-	if cause := l.unless(tooLarge, inParallel); cause != "" {
+	withRoutines := func() {
+		for again := true; again; {
+			again = l.unless(newRecursion, inParallel) != ""
+		}
+	}
+	if cause := l.unless(tooLarge, withRoutines); cause != "" {
 		l.emit(&ir.Go{Contained: true, Silent: true, Note: "this par loop runs on one core: " + cause, Pos: l.userPos(pos)})
 		loop(false)
 	}

@@ -44,6 +44,8 @@ type lowerer struct {
 	plain map[string]string
 	// notInlined remembers the helpers that turned out to need host code.
 	notInlined map[ast.Node]bool
+	// recursive holds the bodies of the functions that have called themselves inside a par loop.
+	recursive map[ast.Node]bool
 	// libraryErrors holds the data words of the errors that lead to nothing of the user's.
 	libraryErrors map[*ir.Value]bool
 
@@ -93,6 +95,9 @@ type frame struct {
 	exit      target
 	// sliced is set once it holds a sub-slice that starts inside an array.
 	sliced bool
+	// inKernel is set for a call inside a par loop, and routine if that may recurse.
+	inKernel bool
+	routine  *ir.Routine
 	// rangeBody is the innermost body of a loop over an inlined iterator, if the statement is in one.
 	rangeBody *rangeBody
 }
@@ -110,8 +115,8 @@ func (w *World) Lower(pkg *packages.Package, report *diag.Report) *ir.Program {
 			Paths: map[string]string{},
 		}},
 		layouts: map[types.Type]*ir.Type{}, linked: map[*types.Var]string{}, aliases: map[*types.Named]types.Object{}, inferrers: map[string]string{},
-		initialValues: map[*types.Var]string{},
-		outlined:      map[string]outlined{}, plain: map[string]string{}, notInlined: map[ast.Node]bool{}, libraryErrors: map[*ir.Value]bool{},
+		initialValues: map[*types.Var]string{}, recursive: map[ast.Node]bool{},
+		outlined: map[string]outlined{}, plain: map[string]string{}, notInlined: map[ast.Node]bool{}, libraryErrors: map[*ir.Value]bool{},
 	}
 	l.tests = sync.OnceValue(l.testUsers)
 	for _, entry := range l.entries() {

@@ -24,6 +24,8 @@ const (
 	tooLarge
 	// bodyAsValue leaves an iterator to Go's own range statement.
 	bodyAsValue
+	// newRecursion starts a par loop again, now that one more of its functions is known to recurse.
+	newRecursion
 )
 
 func (l *lowerer) obstruct(kind obstacleKind, pos token.Pos, cause, advice string) {

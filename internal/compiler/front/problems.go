@@ -53,10 +53,12 @@ func (w *World) BrokenDeclarations(pkg *packages.Package) []types.Error {
 
 func inFunctionBody(pkg *packages.Package, pos token.Pos) bool {
 	return slices.ContainsFunc(pkg.Syntax, func(file *ast.File) bool {
-		return slices.ContainsFunc(file.Decls, func(decl ast.Decl) bool {
-			fn, ok := decl.(*ast.FuncDecl)
-			return ok && fn.Body != nil && fn.Body.Pos() <= pos && pos < fn.Body.End()
-		})
+		for n := range ast.Preorder(file) {
+			if body, ok := n.(*ast.BlockStmt); ok && body.Pos() <= pos && pos < body.End() {
+				return true
+			}
+		}
+		return false
 	})
 }
 

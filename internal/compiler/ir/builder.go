@@ -195,6 +195,14 @@ func (b *Builder) All(conds ...*Value) *Value {
 	return all
 }
 
+// Beats returns the condition for v to take the place of the best so far.
+func (b *Builder) Beats(order Order, v, best *Value) *Value {
+	if order.Greatest {
+		v, best = best, v
+	}
+	return b.Binary(map[bool]Op{false: OpLt, true: OpLe}[order.Ties], v, best)
+}
+
 // NotNil returns p != nil.
 func (b *Builder) NotNil(p *Value) *Value { return b.Binary(OpNe, p, b.Zero(Pointer)) }
 

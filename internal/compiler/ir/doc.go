@@ -24,6 +24,8 @@
 // A Loop may be Parallel. Inside one, writes that iterations share become [Update] and [Best].
 // Planning wraps each outermost parallel loop in a [Launch], whose loop is the kernel.
 //
+// A recursive function inside a parallel loop is a [Routine], until a pass gives it a stack of its own.
+//
 // [Go] carries source text for what the IR does not model. It can run only on the host.
 //
 //	for i := range par.N(len(x)) { s += x[i] }

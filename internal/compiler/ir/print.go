@@ -135,6 +135,18 @@ func (p *printer) stmt(s Stmt) {
 		p.line("break %s", p.name("L", s.Label.ID))
 	case *Loop:
 		p.loop(s)
+	case *Routine:
+		var params []string
+		for _, param := range s.Params {
+			params = append(params, p.value(param.Leaf)+" = "+p.value(param.First))
+		}
+		p.nested(fmt.Sprintf("routine %s(%s)", p.name("R", s.Label.ID), strings.Join(params, ", ")), s.Body)
+	case *Recur:
+		var args []string
+		for _, arg := range s.Args {
+			args = append(args, p.value(arg))
+		}
+		p.line("recur %s(%s)", p.name("R", s.Label.ID), strings.Join(args, ", "))
 	case *Go:
 		p.host(s)
 	case *Launch:

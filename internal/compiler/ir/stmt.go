@@ -93,7 +93,9 @@ type Store struct {
 	Addr, Value *Value
 	// Leads is as for a Load.
 	Leads bool
-	Pos   token.Pos
+	// Own is set for the runtime's memory, which no pointer of the user's leads to, and of which each iteration has its own part.
+	Own bool
+	Pos token.Pos
 }
 
 // MaxAllocation is the size in bytes beyond which Go's make panics.
@@ -233,6 +235,8 @@ type Loop struct {
 	Scaffold, Rare bool
 	// Whole is set for a kernel in which sub-slices are parts of the arrays that they come from, and not arrays of their own.
 	Whole bool
+	// Strands is set for a kernel whose iterations each work through a stack of frames.
+	Strands bool
 	// Axis, counted from 1, is the axis of the launch's box that gives the loop its bounds in the kernel.
 	Axis int
 	// Prefetch is set if it has too much to do in the cache for the processor to fetch its other arrays in time.
@@ -313,6 +317,8 @@ type Launch struct {
 	Optional bool
 	// Processor is set if Body suits only a processor, so that a GPU takes the Fallback.
 	Processor bool
+	// Pauses is set if it may put off long child loops. A launch in its Body then Resumes those, and needs no guard or fallback.
+	Pauses, Resumes bool
 	// Apart is set if no two of its arrays may be the same one.
 	Apart bool
 	Views []View

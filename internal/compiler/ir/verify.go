@@ -29,7 +29,7 @@ type home struct {
 }
 
 func (v *verifier) require(ok bool, s Stmt, problem string) {
-	if !ok {
+	if !ok && len(v.errs) == 0 {
 		text := (&Func{Body: Block{s}}).String()
 		v.errs = append(v.errs, fmt.Errorf("%s in:\n%.600s", problem, text))
 	}
@@ -74,6 +74,8 @@ func (v *verifier) stmt(s Stmt) {
 		}
 		if labeled, ok := s.(*Labeled); ok {
 			v.define(s, labeled.Label.ID)
+		} else if routine, ok := s.(*Routine); ok {
+			v.define(s, routine.Label.ID)
 		}
 		for _, nested := range s.Blocks() {
 			v.block(*nested)
@@ -102,6 +104,8 @@ func (v *verifier) rules(s Stmt) {
 		v.require(s.Cond.Type == Bool, s, "condition is not a bool")
 	case *Break:
 		v.require(v.visible(s.Label.ID), s, "label out of scope")
+	case *Recur:
+		v.require(v.visible(s.Label.ID), s, "routine out of scope")
 	case *Loop:
 		v.require(s.Lo.Type == Int && (s.Hi == nil || s.Hi.Type == Int) && s.Step != 0, s, "bad loop bounds")
 		if s.Parallel {

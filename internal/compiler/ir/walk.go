@@ -1,6 +1,9 @@
 package ir
 
-import "iter"
+import (
+	"cmp"
+	"iter"
+)
 
 // Walk yields every statement in the blocks, each before those nested in it.
 func Walk(stmts ...Stmt) iter.Seq[Stmt] {
@@ -160,10 +163,13 @@ func (c *cloner) rename(s Stmt) {
 	case *Labeled:
 		c.labels[s.Label] = &Label{c.NextID()}
 		s.Label = c.labels[s.Label]
+	case *Routine:
+		c.labels[s.Label] = &Label{c.NextID()}
+		s.Label = c.labels[s.Label]
 	case *Break:
-		if renamed := c.labels[s.Label]; renamed != nil {
-			s.Label = renamed
-		}
+		s.Label = cmp.Or(c.labels[s.Label], s.Label)
+	case *Recur:
+		s.Label = cmp.Or(c.labels[s.Label], s.Label)
 	}
 	if slot := VarOf(s); slot != nil && c.vars[*slot] != nil {
 		*slot = c.vars[*slot]

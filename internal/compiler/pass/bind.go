@@ -47,9 +47,13 @@ func (u *unit) bindLaunch(launch *ir.Launch, defs map[*ir.Value]ir.Stmt, hopeful
 	loop.Body = plainContests(loop.Body)
 	nest = analysis.NestOf(u.Builder, loop)
 	innermost := chooseAxes(nest, launch.Views)
+	orderStrands(launch)
 	u.settleUpdates(launch, nest, hopeful)
 	if launch.Ordered != "" {
 		launch.Notes = append(launch.Notes, "runs in order on one thread: "+launch.Ordered)
+	}
+	if loop.Strands {
+		launch.Cost, launch.Irregular = u.Float(ir.Float64, strandCost), true
 	}
 	if launch.Cost == nil {
 		launch.Cost, launch.Irregular = analysis.NestOf(u.Builder, loop).Cost(innermost.Body)

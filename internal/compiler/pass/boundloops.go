@@ -51,7 +51,7 @@ func (u *unit) bound(loop *ir.Loop, exit *ir.Label) (ir.Block, bool) {
 func isSteadyRead(s ir.Stmt, effects *analysis.Effects) bool {
 	switch s := s.(type) {
 	case *ir.Get:
-		return !effects.Sets[s.Var]
+		return !effects.Sets[s.Var] && !effects.Reenters
 	case *ir.Load:
 		return !effects.Clobbers(analysis.Cell{Addr: s.Addr, Type: s.Result.Type})
 	}

@@ -4,29 +4,12 @@ import (
 	"fmt"
 	"go/token"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/sinter-go/sinter/internal/compiler/ir"
 )
 
-// This file is the part of WatchConflicts that spells Go: its statements, and its table of sites.
-
-type goCode []ir.Part
-
-func goText(text string) goCode { return goCode{{Text: text}} }
-
-func (c goCode) then(more goCode) goCode  { return slices.Concat(c, more) }
-func (c goCode) text(text string) goCode  { return c.then(goText(text)) }
-func (c goCode) value(v *ir.Value) goCode { return c.then(goCode{{Value: v}}) }
-
-// at returns the code, if there is any, as a statement in the place of s.
-func (c goCode) at(s ir.Stmt) ir.Block {
-	if c == nil {
-		return nil
-	}
-	return ir.Block{&ir.Go{Parts: c, Contained: true, Silent: true, Pos: positionOf(s)}}
-}
+// This file is the part of WatchConflicts that spells its table of sites.
 
 const siteTable = "_sinterWatched"
 

@@ -100,7 +100,7 @@ func dropOverwritten(block ir.Block) ir.Block {
 		for _, nested := range s.Blocks() {
 			*nested = dropOverwritten(*nested)
 		}
-		if len(ir.Exits(s)) > 0 {
+		if len(ir.Exits(s)) > 0 || ir.Has[*ir.Recur](s) {
 			clear(unread)
 		}
 		for inner := range ir.Walk(s) {

@@ -84,6 +84,11 @@ func (k *facts) forget(e *analysis.Effects) {
 	for v := range e.Sets {
 		revise(k, k.vars, v, nil)
 	}
+	if e.Reenters {
+		for v := range k.vars {
+			revise(k, k.vars, v, nil)
+		}
+	}
 	touched, anywhere := map[region]bool{}, map[*ir.Type]bool{}
 	for _, store := range e.Stores {
 		in := regionOf(store.Addr, store.Type)

@@ -131,7 +131,9 @@ func (f *forwarder) read(s ir.Stmt, place ir.Place, result *ir.Value) ir.Block {
 
 func (f *forwarder) compound(s ir.Stmt) {
 	effects := analysis.EffectsOf(s)
-	if _, repeats := s.(*ir.Go); repeats {
+	switch s.(type) {
+	case *ir.Go, *ir.Routine:
+		// Their blocks may run many times.
 		f.known.forget(effects)
 	}
 	for _, nested := range s.Blocks() {

@@ -18,9 +18,21 @@ func hoistChecks(u *unit) {
 		loop := launch.Loop()
 		h.gather(loop)
 		launch.Guard = u.All(launch.Guard, h.take(loop))
-		loop.Body = h.version(loop.Body)
+	}
+}
+
+// guardInnerLoops is the rest of hoistChecks, for the checks that stop short of the launch.
+func guardInnerLoops(u *unit) {
+	for _, launch := range u.launches() {
+		launch.Loop().Body = u.guardLoops(launch.Loop().Body)
 	}
 	removeDeadCode(u)
+}
+
+func (u *unit) guardLoops(block ir.Block) ir.Block {
+	h := checkHoister{unit: u, lifted: map[*ir.Check]lifted{}}
+	h.unconditional(block, false)
+	return h.version(block)
 }
 
 // A lifted check holds in all of loop if cond does, or if the loop is empty.
@@ -82,15 +94,15 @@ func (h *checkHoister) unconditional(block ir.Block, always bool) []*ir.Check {
 	return checks
 }
 
-func (h *checkHoister) isEmpty(loop *ir.Loop) *ir.Value {
+func (u *unit) isEmpty(loop *ir.Loop) *ir.Value {
 	from, to := loop.Lo, loop.Hi
 	if loop.Step < 0 {
 		from, to = to, from
 	}
 	if loop.Inclusive {
-		return h.Binary(ir.OpLt, to, from)
+		return u.Binary(ir.OpLt, to, from)
 	}
-	return h.Binary(ir.OpLe, to, from)
+	return u.Binary(ir.OpLe, to, from)
 }
 
 // last returns the final index of a loop that is not empty.

@@ -48,8 +48,8 @@ func (h *hoister) sift(block ir.Block) ir.Block {
 			h.hoisted, h.changed = append(h.hoisted, s), true
 			continue
 		}
-		switch s.(type) {
-		case *ir.If, *ir.Labeled:
+		// Nothing has left a loop that recurses, because all that it reads may change.
+		if _, inner := s.(*ir.Loop); isBranching(s) || inner && ir.Has[*ir.Recur](s) {
 			for _, nested := range s.Blocks() {
 				*nested = h.sift(*nested)
 			}
@@ -57,6 +57,14 @@ func (h *hoister) sift(block ir.Block) ir.Block {
 		kept = append(kept, s)
 	}
 	return kept
+}
+
+func isBranching(s ir.Stmt) bool {
+	switch s.(type) {
+	case *ir.If, *ir.Labeled, *ir.Routine:
+		return true
+	}
+	return false
 }
 
 // speculate makes a read safe to run ahead of its checks, and reports whether it could.

@@ -32,9 +32,8 @@ func LiftChecks(b *ir.Builder, loop *ir.Loop, stronger func(*ir.Check) *ir.Value
 
 // GuardLoops gives each loop in block that can lose checks a guard, and a checked copy.
 func GuardLoops(b *ir.Builder, block ir.Block) ir.Block {
-	h := checkHoister{unit: kernelUnit(b, nil), lifted: map[*ir.Check]lifted{}}
-	h.unconditional(block, false)
-	h.fn.Body = h.version(block)
-	removeDeadCode(h.unit)
-	return h.fn.Body
+	u := kernelUnit(b, nil)
+	u.fn.Body = u.guardLoops(block)
+	removeDeadCode(u)
+	return u.fn.Body
 }

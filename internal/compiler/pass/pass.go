@@ -15,9 +15,11 @@ import (
 // A unit is the function being compiled.
 type unit struct {
 	*ir.Builder
-	fn     *ir.Func
-	report *diag.Report
-	off    technique.Set
+	// program is nil for a kernel that is being tuned.
+	program *ir.Program
+	fn      *ir.Func
+	report  *diag.Report
+	off     technique.Set
 	// changed is set by a tidying pass that did something.
 	changed bool
 	// reduced is set once shared writes have become updates. Until then a loop's loads must
@@ -36,6 +38,7 @@ var passes = []struct {
 	{"tidy", tidy},                        // everything after needs variables out of memory and bounds out of loops
 	{"join rows", joinRows},               // those that tidying has left in tables
 	{"library calls", chooseLibraryCalls}, // needs invariant reads out of their loops
+	{"recursion", unfoldRecursion},        // as soon as its arguments are plain, because later passes know no routines
 	{"own rows", reloadOwnRows},           // before the search for reductions takes a row and its array to be apart
 	{"products", splitProducts},           // which the search for reductions would take for assignments
 	{"reductions", findReductions},        // before any load is forwarded from a store that others share
@@ -57,7 +60,9 @@ var passes = []struct {
 	{"bind", bind},                        // views, axes and atomics, from the final accesses
 	{"reuse", reuse},                      // narrows what the views allow
 	{"transfers", planTransfers},          // from the accesses that are left
-	{"hoist checks", hoistChecks},         // late, because it doubles loops
+	{"hoist checks", hoistChecks},         // while every iteration still runs to its end
+	{"aggregate", aggregate},              // once the views and updates are settled, which it borrows
+	{"guard loops", guardInnerLoops},      // late, because it doubles loops
 	{"notes", deliverNotes},
 	{"storage", chooseStorage},
 	{"place", placeLaunches}, // needs to know which kernels are generated Go
@@ -68,7 +73,7 @@ var passes = []struct {
 // If dump is not nil, it receives the IR after each pass.
 func Run(p *ir.Program, report *diag.Report, dump io.Writer) error {
 	for _, fn := range p.Funcs {
-		u, refusals := &unit{Builder: p.Builder, fn: fn, report: report, off: p.Off}, len(report.Refusals)
+		u, refusals := &unit{Builder: p.Builder, program: p, fn: fn, report: report, off: p.Off}, len(report.Refusals)
 		for _, pass := range passes {
 			pass.run(u)
 			if len(report.Refusals) > refusals {
@@ -94,6 +99,7 @@ func tidy(u *unit) {
 		promote(u)
 		straighten(u)
 		forward(u)
+		settleParameters(u)
 		removeDeadCode(u)
 		boundLoops(u)
 		dissolveRowTables(u)

@@ -27,6 +27,8 @@ func positionOf(s ir.Stmt) token.Pos {
 		return s.Pos
 	case *ir.Go:
 		return s.Pos
+	case *ir.Recur:
+		return s.Pos
 	case *ir.Loop:
 		return s.Pos()
 	}

@@ -119,6 +119,10 @@ func (r *reducer) block(block ir.Block, valid current) ir.Block {
 			replacement = r.branch(s, valid)
 		case *ir.Labeled:
 			s.Body = r.block(s.Body, maps.Clone(valid))
+		case *ir.Routine:
+			s.Body = r.block(s.Body, current{})
+		case *ir.Recur:
+			clear(valid)
 		}
 		r.expire(valid, s)
 		out = append(out, replacement...)
@@ -131,7 +135,8 @@ func (r *reducer) isShared(s ir.Stmt) bool {
 	if place, value := ir.Writes(s); value == nil || place.Var != nil {
 		return value != nil && !r.innermost.Declares[place.Var]
 	}
-	return !r.ownership(r.nest, s, isParallel).IsTrue()
+	store, _ := s.(*ir.Store)
+	return (store == nil || !store.Own) && !r.ownership(r.nest, s, isParallel).IsTrue()
 }
 
 // lastWins returns s as an assignment, whose order is kept, if all iterations share its element and use that in no other way.

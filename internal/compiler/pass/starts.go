@@ -45,12 +45,8 @@ func (r *reducer) ifBeatsStart(best *ir.Best, block ir.Block) ir.Block {
 	if !mayFail(block...) || best.Key.Addr != nil && r.innermost.Varies(best.Key.Addr) {
 		return block
 	}
-	less := best.Value
-	more, read := r.start(best.Key, best.Value.Type)
-	if best.Order.Greatest {
-		less, more = more, less
-	}
-	return append(read, &ir.If{Cond: r.Binary(map[bool]ir.Op{false: ir.OpLt, true: ir.OpLe}[best.Order.Ties], less, more), Then: block})
+	start, read := r.start(best.Key, best.Value.Type)
+	return append(read, &ir.If{Cond: r.Beats(best.Order, best.Value, start), Then: block})
 }
 
 // ifUndecided returns block, which makes update, made to run only while neither the start nor this iteration has decided the result.

@@ -35,7 +35,7 @@ func unroll(u *unit) {
 		if !ok || !inKernel[loop] && (loop.Parallel || !strings.HasPrefix(loop.Sources[0].Library, "sinter.Make")) {
 			return ir.Block{s}
 		}
-		if loop.Hi == nil || !loop.Lo.IsConst() || !loop.Hi.IsConst() || ir.HasParallel(loop.Body...) || loop.Parallel && u.watched {
+		if loop.Hi == nil || !loop.Lo.IsConst() || !loop.Hi.IsConst() || ir.HasParallel(loop.Body...) || ir.Recurses(loop) || loop.Parallel && u.watched {
 			return ir.Block{s}
 		}
 		maxTrips, maxSize := unrollTrips, unrollSize

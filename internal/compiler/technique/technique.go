@@ -28,15 +28,16 @@ const (
 	ReadOnly
 	Marching
 	SharedTiles
+	Aggregation
 )
 
 var names = []string{
 	"in-flight", "narrowing", "shuffles", "vector-math", "prefetch", "streaming", "recomputation", "peeling",
-	"interchange", "blocking", "temporal", "registers", "layout", "read-only", "marching", "shared-tiles",
+	"interchange", "blocking", "temporal", "registers", "layout", "read-only", "marching", "shared-tiles", "aggregation",
 }
 
 // All holds every technique.
-const All = SharedTiles<<1 - 1
+const All = Aggregation<<1 - 1
 
 // Has reports whether s holds t.
 func (s Set) Has(t Set) bool { return s&t != 0 }

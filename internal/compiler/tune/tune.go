@@ -51,7 +51,7 @@ type tuner struct {
 
 // For tunes k. If there is nothing to do, the result holds k itself.
 func For(b *ir.Builder, k *emit.Kernel) Kernel {
-	if k.Launch.Ordered != "" || k.Launch.Portable != "" || k.Launch.Optional {
+	if k.Launch.Ordered != "" || k.Launch.Portable != "" || k.Launch.Optional || k.Loop.Strands {
 		return Kernel{Kernel: k}
 	}
 	tuned := rearrange(b, k)

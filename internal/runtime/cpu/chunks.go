@@ -58,7 +58,7 @@ func (t *tiling) cut(l *launch.Launch, grain float64) {
 	}
 	n := l.Box.Extent(t.axis)
 	step := ceilDiv(n, ceilDiv(wanted, leading))
-	if t.axis == l.Kernel.Rank-1 && (step >= laneGroup || n >= 8*laneGroup) {
+	if t.axis == l.Kernel.Rank-1 && !l.Kernel.Strands && (step >= laneGroup || n >= 8*laneGroup) {
 		step = ceilDiv(step, laneGroup) * laneGroup
 	}
 	t.step = int(min(step, math.MaxInt))

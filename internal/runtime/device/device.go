@@ -8,6 +8,7 @@ import (
 
 	"github.com/sinter-go/sinter/internal/runtime/cpu"
 	"github.com/sinter-go/sinter/internal/runtime/gpu"
+	"github.com/sinter-go/sinter/internal/runtime/strand"
 )
 
 // ErrClosed is returned by the use of a device after Close.
@@ -20,6 +21,8 @@ type Device struct {
 	GPU *gpu.Engine
 	// Unfused is set if fused launches are to be declined.
 	Unfused bool
+	// Strands says how nested and recursive loops are shared out.
+	Strands strand.Policy
 
 	Launches, HostLaunches, Fallbacks atomic.Int64
 

@@ -11,6 +11,7 @@ import (
 	"github.com/sinter-go/sinter/internal/runtime/cuda"
 	"github.com/sinter-go/sinter/internal/runtime/gpu"
 	"github.com/sinter-go/sinter/internal/runtime/opencl"
+	"github.com/sinter-go/sinter/internal/runtime/strand"
 )
 
 const (
@@ -56,6 +57,10 @@ func open(name string) (d *Device, err error) {
 	if fusion != "" && fusion != "on" && fusion != "off" {
 		return nil, fmt.Errorf("%s=%s is neither on nor off", FusionVariable, fusion)
 	}
+	mode, err := strand.ModeOf(os.Getenv(strand.ModeVariable))
+	if err != nil {
+		return nil, err
+	}
 	d = &Device{name: name, Unfused: fusion == "off"}
 	if d.CPU, err = cpu.Open(name != "go"); err != nil {
 		return nil, err
@@ -66,6 +71,7 @@ func open(name string) (d *Device, err error) {
 			return nil, err
 		}
 	}
+	d.Strands = strand.PolicyFor(mode, d.GPU != nil && !d.GPU.Info().Processor)
 	d.users.Store(1)
 	return d, nil
 }

@@ -82,6 +82,8 @@ func (c *Call) lay(l *launch.Launch, form *launch.Form, capacities []uint64, tea
 	points := l.Points() / extent * math.Ceil(extent/float64(form.Step))
 	s := shape{form: form, threads: maxThreads}
 	switch {
+	case teams && l.Kernel.Strands && points <= float64(c.info.Units*residentGroups):
+		// Strands are this few when their inner loops are long.
 	case teams:
 		s.threads = min(max(ceilPowerOfTwo(l.Sizes.Width), leastTeam), maxThreads)
 	case c.info.Processor:

@@ -15,6 +15,8 @@ type Buffer struct {
 	self  weak.Pointer[Buffer]
 }
 
+func onHeap(size int) *Buffer { return &Buffer{words: make([]uint64, size/8+1)} }
+
 // Size returns the buffer's length in bytes.
 func (b *Buffer) Size() int { return 8 * len(b.words) }
 
@@ -43,7 +45,8 @@ func (p *Pool) Get(size int) (b *Buffer, fresh bool) {
 		return b, false
 	}
 	skip := p.stagger(size)
-	b = &Buffer{words: make([]uint64, (skip+size)/8+1)[skip/8:]}
+	b = onHeap(skip + size)
+	b.words = b.words[skip/8:]
 	b.self = weak.Make(b)
 	adviseHugePages(b)
 	return b, true

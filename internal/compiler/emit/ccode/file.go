@@ -88,7 +88,7 @@ func WhyScalar(b *ir.Builder, k *emit.Kernel, loop *ir.Loop) string {
 	if k.Launch.Ordered != "" {
 		return "it runs in order"
 	}
-	if ir.Has[*ir.Alloc](loop) && interleaves(b, loop) {
+	if !loop.Strands && ir.Has[*ir.Alloc](loop) && interleaves(b, loop) {
 		return analysis.NeedsTurns(loop)
 	}
 	return analysis.Unvectorisable(loop)

@@ -177,11 +177,7 @@ func lowerContests(b *ir.Builder, kernel *ir.Loop) {
 			return ir.Block{s}
 		}
 		key := &ir.Load{Result: b.Result(best.Value.Type), Addr: best.Key.Addr}
-		less, more, op := best.Value, key.Result, map[bool]ir.Op{false: ir.OpLt, true: ir.OpLe}[best.Order.Ties]
-		if best.Order.Greatest {
-			less, more = more, less
-		}
-		return ir.Block{key, &ir.If{Cond: b.Binary(op, less, more), Then: append(ir.Block{&ir.Store{Addr: key.Addr, Value: best.Value}}, best.Body...)}}
+		return ir.Block{key, &ir.If{Cond: b.Beats(best.Order, best.Value, key.Result), Then: append(ir.Block{&ir.Store{Addr: key.Addr, Value: best.Value}}, best.Body...)}}
 	})
 }
 

@@ -15,6 +15,7 @@ const maxWalkSize = 32
 func (l *laneLoop) prepare() {
 	loop := *l.loop
 	loop.Body, l.loop = l.clone(loop.Body, ir.Substitution{}), &loop
+	loop.Body = l.assignOwnVariables(loop.Body)
 	interleave(l.Builder, l.loop, l.first, l.count)
 	l.analyse()
 	l.openUpdates(&loop.Body)
@@ -47,6 +48,25 @@ func (l *laneLoop) source(s ir.Stmt) ir.Stmt {
 		return original
 	}
 	return s
+}
+
+// assignOwnVariables turns the updates of variables that each lane has for itself into assignments. Such updates are left
+// where a temporary's element has become a variable, and where an inner par loop has become a plain one.
+func (l *laneLoop) assignOwnVariables(body ir.Block) ir.Block {
+	scope := ir.ScopeOf(body...)
+	return ir.Rewrite(body, func(s ir.Stmt) ir.Block {
+		place, value := ir.Writes(s)
+		if _, assigns := s.(*ir.Set); assigns || !scope.Declares[place.Var] {
+			return ir.Block{s}
+		}
+		get, set := &ir.Get{Result: l.Result(value.Type), Var: place.Var}, &ir.Set{Var: place.Var, Value: value}
+		if best, ok := s.(*ir.Best); ok {
+			return ir.Block{get, &ir.If{Cond: l.Beats(best.Order, value, get.Result), Then: append(ir.Block{set}, best.Body...)}}
+		} else if op := s.(*ir.Update).Op; op != ir.OpAssign {
+			set.Value = l.Binary(op, get.Result, value)
+		}
+		return ir.Block{get, set}
+	})
 }
 
 // openUpdates turns into a load and a store each update that no two lanes make to the same element.

@@ -20,6 +20,9 @@ func (f *File) describe(k *emit.Kernel, gpu *ccode.GPUKernel) string {
 	if fields += f.tilingFields(tiling); l.Optional {
 		fields += "Optional: true,\n"
 	}
+	if k.Loop.Strands {
+		fields += fmt.Sprintf("Strands: true, Resumes: %t,\n", l.Resumes)
+	}
 	if !l.Optional || tiling.Skewed {
 		fields += "Go: " + f.kernelFunction(k) + ",\n"
 	}

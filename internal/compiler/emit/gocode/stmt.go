@@ -86,7 +86,7 @@ func (p *printer) stmt(s ir.Stmt) {
 		p.labels[s.Label], p.depthOf[s.Label] = p.NewName(), p.verbatimDepth
 		p.Braces("", p.nested(s.Body))
 		p.Line("%s:\n;", p.labels[s.Label])
-		if ir.Has[*ir.Go](s) {
+		if ir.Any(func(code *ir.Go) bool { return !code.Silent }, s) {
 			// A break out of an iterator's loop lets the iterator finish.
 			p.rearranged()
 		}

@@ -1,4 +1,4 @@
-package matrixmarket
+package textfile
 
 import (
 	"bufio"
@@ -19,8 +19,8 @@ var foreignFormats = []struct {
 	offset        int
 	magic, advice string
 }{
-	{257, "ustar", "a tar archive; unpack it and name the .mtx file inside"},
-	{0, "PK\x03\x04", "a zip archive; unpack it and name the .mtx file inside"},
+	{257, "ustar", "a tar archive; unpack it and name the file inside"},
+	{0, "PK\x03\x04", "a zip archive; unpack it and name the file inside"},
 	{0, "BZh", "compressed with bzip2; decompress it first"},
 	{0, "\xfd7zXZ", "compressed with xz; decompress it first"},
 	{0, "\x28\xb5\x2f\xfd", "compressed with zstd; decompress it first"},

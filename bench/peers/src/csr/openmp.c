@@ -1,0 +1,3 @@
+#include "product.h"
+
+static void set_up(long size, long steps) { start_product(poisson(size)); }
