@@ -27,10 +27,13 @@ func (e *explainer) vectorisation(k *emit.Kernel) (details []string, summary str
 	var vector []*ir.Loop
 	partly := false
 	for loop := range ir.Find[*ir.Loop](k.Loop) {
+		at := e.report.Place(loop.Pos())
+		if ccode.LooksAhead(e.program.Builder, k.Off, loop) {
+			details = append(details, "the loop at "+at+" prefetches the rows of its later iterations")
+		}
 		if !loop.Parallel || ir.HasParallel(loop.Body...) {
 			continue
 		}
-		at := e.report.Place(loop.Pos())
 		if why := ccode.WhyScalar(e.program.Builder, k, loop); why != "" {
 			partly, details = true, append(details, "the loop at "+at+" is not vectorised: "+why)
 			continue

@@ -235,6 +235,8 @@ type Loop struct {
 	Scaffold, Rare bool
 	// Whole is set for a kernel in which sub-slices are parts of the arrays that they come from, and not arrays of their own.
 	Whole bool
+	// Ragged is set for a child loop whose length comes from the data. Its long runs go elsewhere, so it is usually short.
+	Ragged bool
 	// Strands is set for a kernel whose iterations each work through a stack of frames.
 	Strands bool
 	// Axis, counted from 1, is the axis of the launch's box that gives the loop its bounds in the kernel.

@@ -89,6 +89,9 @@ func (u *unit) aggregateLaunch(launch *ir.Launch, repeats *ir.Loop) ir.Block {
 	plan := a.declarePlan()
 	launch.Body = slices.Insert(launch.Body, slices.Index(launch.Body, ir.Stmt(kernel))+1, a.resume(resumed, plan))
 	launch.Pauses = true
+	for _, child := range children {
+		child.Ragged = true
+	}
 	a.addPauses(children)
 	return append(sizes(plan), &ir.Decl{Var: a.paused})
 }

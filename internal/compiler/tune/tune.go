@@ -51,7 +51,7 @@ type tuner struct {
 
 // For tunes k. If there is nothing to do, the result holds k itself.
 func For(b *ir.Builder, k *emit.Kernel) Kernel {
-	if k.Launch.Ordered != "" || k.Launch.Portable != "" || k.Launch.Optional || k.Loop.Strands {
+	if k.Launch.Ordered != "" || k.Launch.Portable != "" || k.Launch.Optional {
 		return Kernel{Kernel: k}
 	}
 	tuned := rearrange(b, k)
@@ -77,8 +77,16 @@ func rearrange(b *ir.Builder, k *emit.Kernel) Kernel {
 		return Kernel{Kernel: k}
 	}
 	checked := t.copyOf(top)
+	body := ir.Block{top}
+	if !t.Off.Has(technique.Aggregation) {
+		body = t.batchAppends(body)
+	}
+	if k.Loop.Strands || len(body) > 1 {
+		// The other steps would not keep to the order that stacks and batches need.
+		return t.finish(pass.GuardLoops(b, body), top)
+	}
 	t.checkGrids(top)
-	body := t.step(technique.Interchange, ir.Block{top}, t.interchange)
+	body = t.step(technique.Interchange, body, t.interchange)
 	body = t.step(technique.Registers, body, t.tabulate)
 	body = t.step(technique.Recomputation, body, t.keepRings)
 	body = t.step(technique.Peeling, body, t.unflatten)
@@ -106,9 +114,13 @@ func rearrange(b *ir.Builder, k *emit.Kernel) Kernel {
 		}
 		body = ir.Block{&ir.If{Cond: t.guard, Then: body, Else: otherwise, Guard: true}}
 	}
-	t.SetLoop(b, t.scaffold(t.Int(0), t.Int(1), 1, top, func(*ir.Value) ir.Block { return body }))
-	if !t.addressByRows(t.Loop.Body) && len(t.Notes) == 0 {
-		return Kernel{Kernel: k}
+	return t.finish(body, top)
+}
+
+func (t *tuner) finish(body ir.Block, top *ir.Loop) Kernel {
+	t.SetLoop(t.Builder, t.scaffold(t.Int(0), t.Int(1), 1, top, func(*ir.Value) ir.Block { return body }))
+	if (top.Strands || !t.addressByRows(t.Loop.Body)) && len(t.Notes) == 0 {
+		return Kernel{Kernel: t.original}
 	}
 	t.verify()
 	return t.Kernel

@@ -88,6 +88,9 @@ func WhyScalar(b *ir.Builder, k *emit.Kernel, loop *ir.Loop) string {
 	if k.Launch.Ordered != "" {
 		return "it runs in order"
 	}
+	if loop.Ragged && gathersLittle(loop) {
+		return "it is short, and mostly waits for elements that lie anywhere"
+	}
 	if !loop.Strands && ir.Has[*ir.Alloc](loop) && interleaves(b, loop) {
 		return analysis.NeedsTurns(loop)
 	}

@@ -135,6 +135,17 @@ func isLightWalk(s *ir.Loop) bool {
 		ir.Size(s) <= maxSize && accesses > 0 && operations <= accesses
 }
 
+// gathersLittle reports whether s uses elements at indices that it loads, and computes little with them.
+func gathersLittle(s *ir.Loop) bool {
+	operations, accesses := analysis.Work(s)
+	body := ir.ScopeOf(s.Body...)
+	return operations <= accesses && !ir.Has[*ir.Loop](s.Body...) && ir.Any(func(stmt ir.Stmt) bool {
+		read, _ := ir.Reads(stmt)
+		written, _ := ir.Writes(stmt)
+		return read.Addr != nil && body.Varies(read.Addr) || written.Addr != nil && body.Varies(written.Addr)
+	}, s)
+}
+
 // goesLaneByLane reports whether s is a light walk whose range differs between lanes, perhaps with its guard.
 func (v *vectoriser) goesLaneByLane(s ir.Stmt) bool {
 	if guard, ok := s.(*ir.If); ok && guard.Guard && len(guard.Then) == 1 {

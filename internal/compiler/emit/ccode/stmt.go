@@ -23,6 +23,8 @@ type printer struct {
 	set    InstructionSet
 	// unrolling is set while plain loops are short, hot and worth writing out.
 	unrolling bool
+	// scattered is set once a loop has fetched rows that lie anywhere.
+	scattered bool
 	// interleaved is set once a loop has been written with several vectors in flight.
 	interleaved bool
 	// The baseline is written again forNEON, if the kernel wantsFusing of multiply-adds.
@@ -319,6 +321,7 @@ func (p *printer) iterate(s *ir.Loop, index, hi string, body func(ir.Block)) {
 	p.Braces(loopHead(s, index, hi), func() {
 		p.Bind(s.Index, emit.Scalar, index)
 		p.poll(s)
+		p.lookAhead(s)
 		body(s.Body)
 	})
 }

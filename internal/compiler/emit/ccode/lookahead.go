@@ -1,0 +1,182 @@
+package ccode
+
+import (
+	"slices"
+
+	"github.com/sinter-go/sinter/internal/compiler/analysis"
+	"github.com/sinter-go/sinter/internal/compiler/ir"
+	"github.com/sinter-go/sinter/internal/compiler/technique"
+)
+
+// This file fetches ahead for parents whose rows lie anywhere, as those of a graph's frontier do. Each load on the way to a row
+// is fetched some parents before the one that needs its result, so that none of them waits.
+//
+//	par i { v = f[i]; lo = start[v]; par e = lo .. { to[e] } }    =>    fetch start[f[i+12]], to[start[f[i+6]]]
+
+const (
+	// parentsPerLoad is how many parents cover the latency of memory.
+	parentsPerLoad = 6
+	maxChain       = 4
+	maxFetches     = 8
+)
+
+// A fetch is an address that takes a chain of loads to find.
+type fetch struct {
+	addr  *ir.Value
+	loads int
+	// isRow is set for the start of a child loop's elements.
+	isRow bool
+}
+
+type lookahead struct {
+	*ir.Builder
+	scope  *ir.Scope
+	parent *ir.Loop
+	// chains gives the loads behind a value, or -1 if it cannot be computed for another parent.
+	chains map[*ir.Value]int
+}
+
+func newLookahead(b *ir.Builder, loop *ir.Loop) *lookahead {
+	return &lookahead{Builder: b, scope: ir.ScopeOf(loop), parent: loop, chains: map[*ir.Value]int{}}
+}
+
+// fetchesFor returns nothing unless loop has a child whose row takes two loads to find, or lies behind a pointer.
+func fetchesFor(b *ir.Builder, loop *ir.Loop) (all []fetch, l *lookahead) {
+	if !loop.Parallel || !ir.Any(func(child *ir.Loop) bool { return child.Ragged }, loop.Body...) {
+		return nil, nil
+	}
+	l = newLookahead(b, loop)
+	scattered, firsts := false, ir.Substitution{}
+	for child := range ir.Find[*ir.Loop](loop.Body...) {
+		firsts[child.Index] = child.Lo
+	}
+	for s := range ir.Walk(loop.Body...) {
+		place, reads := ir.Reads(s)
+		if !reads || place.Addr == nil {
+			continue
+		}
+		f := fetch{addr: b.Substitute(place.Addr, firsts)}
+		f.loads, f.isRow = l.chain(f.addr), f.addr != place.Addr
+		// What a row's elements lead to is left alone: only the first of them would be fetched.
+		if f.loads > 0 && f.loads <= maxChain && len(all) < maxFetches && !l.followsRow(place.Addr) && !slices.ContainsFunc(all, func(other fetch) bool { return l.isNear(other.addr, f.addr) }) {
+			all, scattered = append(all, f), scattered || f.isRow && (f.loads > 1 || l.scope.Varies(f.addr.Root()))
+		}
+	}
+	if !scattered {
+		return nil, nil
+	}
+	return all, l
+}
+
+func (l *lookahead) followsRow(addr *ir.Value) bool {
+	return addr.Contains(func(v *ir.Value) bool {
+		_, loaded := l.scope.Defs[v].(*ir.Load)
+		return loaded && l.chain(v) < 0
+	})
+}
+
+func (l *lookahead) isNear(p, q *ir.Value) bool {
+	for p.Op == ir.OpField && q.Op == ir.OpField {
+		p, q = p.Args[0], q.Args[0]
+	}
+	if p.Op != ir.OpIndex || q.Op != ir.OpIndex || p.Args[0] != q.Args[0] {
+		return p == q
+	}
+	// A neighbour's index may have been found in a narrower type.
+	bare := func(i *ir.Value) *ir.Value {
+		for i.Op == ir.OpConvert || i.Op == ir.OpAdd && i.Args[1].Is(1) {
+			i = i.Args[0]
+		}
+		return i
+	}
+	return bare(p.Args[1]) == bare(q.Args[1])
+}
+
+func (l *lookahead) chain(v *ir.Value) (loads int) {
+	if known, ok := l.chains[v]; ok {
+		return known
+	}
+	defer func() { l.chains[v] = loads }()
+	if def := l.scope.Defs[v]; def != nil && v != l.parent.Index {
+		if load, ok := def.(*ir.Load); ok && l.chain(load.Addr) >= 0 && analysis.Reachable(l.Builder, load.Addr) != nil {
+			return l.chain(load.Addr) + 1
+		}
+		return -1
+	}
+	for _, arg := range v.Args {
+		if l.chain(arg) < 0 {
+			return -1
+		}
+		loads = max(loads, l.chain(arg))
+	}
+	return loads
+}
+
+// forLater returns v as a later parent will have it, after loads that read nothing outside their arrays.
+func (l *lookahead) forLater(v *ir.Value, later ir.Substitution, loads *ir.Block) *ir.Value {
+	v.Visit(map[*ir.Value]bool{}, func(leaf *ir.Value) bool {
+		if load, ok := l.scope.Defs[leaf].(*ir.Load); ok && later[leaf] == nil {
+			addr := l.forLater(load.Addr, later, loads)
+			later[leaf] = l.Result(leaf.Type)
+			*loads = append(*loads, &ir.Load{Result: later[leaf], Addr: addr, When: analysis.Reachable(l.Builder, addr)})
+		}
+		return true
+	})
+	return l.Substitute(v, later)
+}
+
+// LooksAhead reports whether a loop fetches the rows of later iterations.
+func LooksAhead(b *ir.Builder, off technique.Set, loop *ir.Loop) bool {
+	all, _ := fetchesFor(b, loop)
+	return len(all) > 0 && !off.Has(technique.Prefetch)
+}
+
+// fetchForChildren serves a child loop whose rows follow one another, so that it can look into those of later parents.
+// The processor does that by itself unless it keeps guessing a branch wrong.
+func (p *printer) fetchForChildren(loop *ir.Loop) {
+	l, fetched := newLookahead(p.Builder, loop), map[*ir.Value]bool{}
+	for s := range ir.Walk(loop.Body...) {
+		place, reads := ir.Reads(s)
+		if addr := place.Addr; reads && addr != nil && addr.Op == ir.OpIndex && !fetched[addr] && l.chain(addr) == 1 && !l.scope.Varies(addr.Args[2]) {
+			fetched[addr] = true
+			large := p.Binary(ir.OpLt, p.Int(smallTable/max(addr.Mem.Size, 1)), addr.Args[2])
+			p.Braces("if (!cached && "+p.value(large)+")", func() {
+				var way ir.Block
+				addr = l.forLater(addr, ir.Substitution{loop.Index: p.Add(loop.Index, p.Int(gatherDistance))}, &way)
+				p.block(way)
+				p.Line("__builtin_prefetch(%s);", p.value(addr))
+			})
+		}
+	}
+}
+
+func (p *printer) lookAhead(loop *ir.Loop) {
+	if p.kernel.Off.Has(technique.Prefetch) {
+		return
+	}
+	all, l := fetchesFor(p.Builder, loop)
+	if p.scattered = p.scattered || len(all) > 0; len(all) == 0 {
+		branches := ir.Has[*ir.If](loop) || ir.Any(func(s *ir.Update) bool { return s.Addr != nil }, loop)
+		if loop.Ragged && loop.Parallel && branches && !p.scattered && !ir.Has[*ir.Loop](loop.Body...) {
+			p.fetchForChildren(loop)
+		}
+		return
+	}
+	longest := slices.MaxFunc(all, func(a, b fetch) int { return a.loads - b.loads }).loads
+	p.Braces("if (!cached)", func() {
+		for loads := 1; loads <= longest; loads++ {
+			later := ir.Substitution{loop.Index: p.Add(loop.Index, p.Int(int64(parentsPerLoad*(longest-loads+1))))}
+			for _, f := range all {
+				if f.loads != loads {
+					continue
+				}
+				var way ir.Block
+				addr := l.forLater(f.addr, later, &way)
+				p.block(way)
+				if p.Line("__builtin_prefetch(%s);", p.value(addr)); f.isRow {
+					p.Line("__builtin_prefetch(%s + %d);", p.value(addr), cacheLine)
+				}
+			}
+		}
+	})
+}
