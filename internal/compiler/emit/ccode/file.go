@@ -113,7 +113,9 @@ func (p *printer) function(name string) string {
 			}
 		}
 		for s := range ir.Walk(k.Loop) {
-			if leads(s) {
+			if loop, ok := s.(*ir.Loop); ok && loop.Ragged && loop.Parallel && gathersLittle(loop) && isLightWalk(loop) && !ir.Has[*ir.If](loop) && !emit.Polls(p.Builder, loop) {
+				p.lengths[loop] = p.variable("u64", "0")
+			} else if leads(s) {
 				p.paces[s] = p.Define(func(name string) string { return "pace " + name + " = {0};" })
 			}
 		}

@@ -42,11 +42,13 @@ type printer struct {
 	buffers map[*ir.Alloc]string
 	// paces names what each leading access remembers from row to row.
 	paces map[ir.Stmt]string
+	// lengths names, for a short child loop, the length that it last had.
+	lengths map[*ir.Loop]string
 }
 
 func newPrinter(b *ir.Builder, sites *emit.Sites, k *emit.Kernel, set InstructionSet) *printer {
 	return &printer{
-		Builder: b, sites: sites, kernel: k, set: set, reports: map[*ir.Loop]*LaneReport{}, paces: map[ir.Stmt]string{},
+		Builder: b, sites: sites, kernel: k, set: set, reports: map[*ir.Loop]*LaneReport{}, paces: map[ir.Stmt]string{}, lengths: map[*ir.Loop]string{},
 		vars: map[*ir.Var]string{}, hits: map[*ir.Var]string{}, labels: map[*ir.Label]string{}, buffers: map[*ir.Alloc]string{},
 	}
 }
@@ -239,6 +241,16 @@ func (p *printer) loop(s *ir.Loop) {
 		return
 	}
 	p.hoistDivisions(s)
+	if last := p.lengths[s]; last != "" {
+		// The branches of the unrolled form are guessed right only if rows are alike.
+		length := p.define("u64", fmt.Sprintf("(u64)%s - (u64)%s", hi, index))
+		p.Braces(fmt.Sprintf("if (%s == %s)", length, last), func() { p.unrolled(s, index, hi) })
+		p.Else(func() {
+			p.Line("%s = %s;", last, length)
+			p.iterate(s, index, hi, p.block)
+		})
+		return
+	}
 	p.iterate(s, index, hi, p.block)
 }
 
