@@ -264,3 +264,20 @@ func endless(x []int, forks bool) {
 		forever(x[i:], 0, forks)
 	}
 }
+
+func comb(x []int, k int, tooth bool) {
+	if k >= len(x) {
+		return
+	}
+	if x[k] = x[k]/2 + k; !tooth {
+		comb(x, k+1, false)
+		comb(x, k, true)
+	}
+}
+
+//sinter:compile
+func combs(x []int, parts int) {
+	for i := range par.N(parts) {
+		comb(x[i*len(x)/parts:(i+1)*len(x)/parts], 0, false)
+	}
+}

@@ -25,12 +25,15 @@ type campaign struct {
 	batchSize uint64
 	// off is switched off in every batch.
 	off technique.Set
+	// irregular leaves out the programs that have no long child loops and no recursion.
+	irregular bool
 }
 
 func (c *campaign) declare(flags *flag.FlagSet, programs, batchSize uint64) {
 	c.seeds.declare(flags, programs)
 	flags.StringVar(&c.devices, "devices", "go,cpu", "the devices, of go, cpu, opencl and cuda")
 	flags.Uint64Var(&c.batchSize, "batch", batchSize, "how many programs are built together")
+	flags.BoolVar(&c.irregular, "irregular", false, "try only the sixth of the programs that recurse or have child loops with lengths from the data")
 	flags.Var(&c.off, "off", "also do without these `techniques`, to find which one a failure needs")
 }
 
@@ -86,7 +89,10 @@ func (c campaign) run(ctx context.Context, w *batch.Workshop, shrinks int) error
 	var total tally
 	defer func() { fmt.Println(total) }()
 	for seeds, recipe := range c.batches {
-		programs := seeds.programs()
+		programs := slices.DeleteFunc(seeds.programs(), func(p program.Program) bool { return c.irregular && !program.IsIrregular(p.Seed) })
+		if len(programs) == 0 {
+			continue
+		}
 		key := fmt.Sprintf("%s %v %v %.6x", w.Version, seeds, recipe, sha256.Sum256(fmt.Append(nil, program.Library, programs)))
 		if earlier, ok := done[key]; ok {
 			total.add(earlier)

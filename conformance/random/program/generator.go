@@ -24,6 +24,8 @@ type generator struct {
 	// rank is 0 unless this is a lattice program, which returns at once if an extent is below least.
 	rank  int
 	least [maxRank]int
+	// irregular programs mostly have child loops whose lengths come from the data, and recursion.
+	irregular bool
 	// tame keeps to the stencils of a textbook, which one odd loop would keep from fusing or from being tiled in time.
 	tame bool
 	// declarations are the program's own functions and package variables.

@@ -16,6 +16,9 @@ func (g *generator) hostBlock(loops int, nests bool) string {
 		if nests {
 			options = append(options, option{3, g.hostControl}, option{3, g.timeLoop})
 		}
+		if g.irregular {
+			options = append(options, option{80, g.raggedLaunch}, option{80, g.recursiveLaunch})
+		}
 		text += g.choose(options...)
 	}
 	if g.oneIn(8) {

@@ -30,7 +30,7 @@ type Program struct {
 
 // Generate returns the program of a seed.
 func Generate(seed uint64) Program {
-	g := &generator{Rand: seeded(seed), size: 1, rank: Rank(seed)}
+	g := &generator{Rand: seeded(seed), size: 1, rank: Rank(seed), irregular: IsIrregular(seed)}
 	for g.size < 4 && g.oneIn(10) {
 		g.size++
 	}

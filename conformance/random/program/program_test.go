@@ -38,7 +38,7 @@ func TestProgramsUseTheLanguage(t *testing.T) {
 		"[]int8", "[]uint64", "[]complex64", "[]bool", "[]level", "[]body", "[][3]int32", "p[i][j]", "jagged[i]", "cube[i]",
 		"fallthrough", "break L", "continue L", ":= &", "part", "make(", "copy(", "clear(", "[T integer]", "func (", ":= func(",
 		"bits.", "math.FMA", "primes[", "atomic.", "bin", "total", "window", "step", "digest(", "+off]", "panic(", "par.Scan",
-		"periodic(", "mirrored(", "&(m-1)", "colour", ".next", "sinter.Make3", "u[i][j-1]", "v[(i+1)*m+j]", "[j][i]", "3*j+2",
+		"periodic(", "mirrored(", "&(m-1)", "colour", ".next", "sinter.Make3", "u[i][j-1]", "v[(i+1)*m+j]", "[j][i]", "3*j+2", "recurse", "counts",
 	} {
 		if !strings.Contains(all.String(), construct) {
 			t.Errorf("no program has %q", construct)

@@ -22,6 +22,7 @@ func WatchConflicts(p *ir.Program, report *diag.Report, line func(token.Pos) str
 		chooseLibraryCalls(u)
 		findReductions(u)
 		u.watchLoops(sites)
+		u.asClosures(sites)
 		if err := ir.Verify(fn); err != nil {
 			return fmt.Errorf("%s: internal error in watching for conflicts: %w", report.Place(fn.Pos), err)
 		}

@@ -15,7 +15,7 @@ func factorial(n int) int {
 	if n < 2 {
 		return 1
 	}
-	return n * factorial(n-1) // refused: recursion
+	return n * factorial(n-1) // refused: cannot return a result
 }
 
 //sinter:compile
@@ -113,3 +113,31 @@ func misspelt() {}
 //sinter:compile // refused: marks no function
 
 func detached() {}
+
+func sumUp(x []int, node int) {
+	if 2*node+1 < len(x) {
+		sumUp(x, 2*node+1) // refused: does not come last
+		x[node] += x[2*node+1]
+	}
+}
+
+func wrapping(x []int, k int, f func(int) int) {
+	if k < len(x) {
+		x[k] = f(k)
+		wrapping(x, k+1, func(i int) int { return f(i) + k }) // refused: a new function value for each call
+	}
+}
+
+//sinter:compile
+func worksAfterItsCall(rows [][]int) {
+	for i := range par.N(len(rows)) {
+		sumUp(rows[i], 0)
+	}
+}
+
+//sinter:compile
+func wrapsItsFunction(rows [][]int) {
+	for i := range par.N(len(rows)) {
+		wrapping(rows[i], 0, func(k int) int { return k })
+	}
+}
