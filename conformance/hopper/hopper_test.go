@@ -82,12 +82,12 @@ func spilling(t *testing.T, sources []string) (found []string) {
 	return found
 }
 
-// The test driver compiles every kernel, so a third of those in conformance is enough here unless all are asked for.
+// The test driver compiles every kernel, so an eighth of those in conformance is enough here unless all are asked for.
 func TestKernelsCompile(t *testing.T) {
 	useRealCompiler(t)
 	sources := sourcesOf(t, "./examples/...")
 	for i, source := range sourcesOf(t, "./conformance/...") {
-		if i%3 == 0 || os.Getenv("SINTER_TEST_EVERY_KERNEL") != "" {
+		if i%8 == 0 || os.Getenv("SINTER_TEST_EVERY_KERNEL") != "" {
 			sources = append(sources, source)
 		}
 	}
@@ -111,19 +111,17 @@ func TestBenchmarkKernelsDoNotSpill(t *testing.T) {
 
 func TestBenchmarkKernelsLoadWideAndReadOnly(t *testing.T) {
 	useRealCompiler(t)
-	var all []byte
-	for _, source := range sourcesOf(t, "./bench") {
+	wanted := []string{`ld(\.global)?\.v(2\.[fu]64|4\.u32)`, `st(\.global)?\.v(2\.[fu]64|4\.u32)`, `ld\.global\.nc\.f64`}
+	for _, source := range formsOf(t, 0, "./bench") {
 		ptx, _, err := cuda.Compile(gpu.Program(cuda.Dialect, source), "compute_90")
 		if err != nil {
 			t.Fatal(err)
 		}
-		all = append(all, ptx...)
-	}
-	for _, instruction := range []string{`ld(\.global)?\.v(2\.[fu]64|4\.u32)`, `st(\.global)?\.v(2\.[fu]64|4\.u32)`, `ld\.global\.nc\.f64`} {
-		if !regexp.MustCompile(instruction).Match(all) {
-			t.Errorf("no %s", instruction)
+		if wanted = slices.DeleteFunc(wanted, func(instruction string) bool { return regexp.MustCompile(instruction).Match(ptx) }); len(wanted) == 0 {
+			return
 		}
 	}
+	t.Errorf("no %s", wanted)
 }
 
 func TestSpillsAreNoticed(t *testing.T) {

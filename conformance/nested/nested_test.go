@@ -122,3 +122,29 @@ func TestRecursion(t *testing.T) {
 		}},
 	)
 }
+
+func TestCommonForms(t *testing.T) {
+	few := []int{1, 9}
+	check(t,
+		oracle.Case{Plain: selfCallingClosure, Twin: selfCallingClosureOn, Args: func(s *oracle.Source) []any {
+			children := make([][]int32, s.N+1)
+			for node := range int32(s.N) {
+				parent := s.Int32N(node + 1)
+				children[parent] = append(children[parent], node+1)
+			}
+			return []any{children, flat[int](s, s.N+1)}
+		}},
+		oracle.Case{Plain: closureInTheLoop, Twin: closureInTheLoopOn, Sizes: []int{40}},
+		oracle.Case{Plain: queens, Twin: queensOn, Sizes: []int{0, 4, 6}},
+		oracle.Case{Plain: floodFills, Twin: floodFillsOn, Sizes: few},
+		oracle.Case{Plain: quadrature, Twin: quadratureOn, Sizes: few},
+		oracle.Case{Plain: sortRows, Twin: sortRowsOn, Sizes: few},
+		oracle.Case{Plain: searches, Twin: searchesOn, Sizes: []int{1, 30}, Args: func(s *oracle.Source) []any {
+			cells := flat[cell](s, s.N)
+			for i := range int32(s.N) {
+				cells[i].left, cells[i].right = (2*i+1)*min(1, max(0, int32(s.N)-2*i-1)), (2*i+2)*min(1, max(0, int32(s.N)-2*i-2))
+			}
+			return []any{cells, flat[cell](s, s.M)}
+		}},
+	)
+}

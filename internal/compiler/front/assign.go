@@ -30,7 +30,8 @@ func (l *lowerer) declaration(d *ast.GenDecl) {
 }
 
 func (l *lowerer) assignment(s *ast.AssignStmt) {
-	if l.accumulateLogical(s) {
+	// A kernel finds such a closure by its name.
+	if l.parDepth > 0 && l.selfCallingClosure(s.Lhs[0]) != nil || l.accumulateLogical(s) {
 		return
 	}
 	l.callsFirst(s.Lhs...)

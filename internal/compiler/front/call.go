@@ -28,6 +28,9 @@ func (l *lowerer) invoke(e *ast.CallExpr, target ref, args []ref) (results []ref
 	if target.packageVariable != nil && l.parDepth > 0 {
 		target = ref{typ: target.typ, callee: l.initialFunction(e.Pos(), target.packageVariable)}
 	}
+	if l.parDepth > 0 && target.callee == nil {
+		target.callee = l.selfCallingClosure(e.Fun)
+	}
 	switch c := target.callee; {
 	case c == nil || c.span != nil:
 		return l.hostCall(e, "", target, args).define(tupleTypes(l.typeOf(e))...)

@@ -21,6 +21,8 @@ type function struct {
 	changing map[*ast.Ident]bool
 	// definedLate holds the variables that are declared without a value, and given their only one before any other use.
 	definedLate map[types.Object]bool
+	// callsItself gives the literal of those that would be, if it did not mention them, and that are only ever called.
+	callsItself map[types.Object]*ast.FuncLit
 	parallel    *bool
 }
 

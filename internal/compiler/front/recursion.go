@@ -87,3 +87,40 @@ func (l *lowerer) passTo(routine *ir.Routine, pos token.Pos, part ref) ref {
 	})
 	return own
 }
+
+// selfCallingClosure returns the literal that e names, if that calls itself and all that it captures is in sight. Otherwise it returns nil.
+func (l *lowerer) selfCallingClosure(e ast.Expr) *callee {
+	id, _ := ast.Unparen(e).(*ast.Ident)
+	variable, home := l.info.Uses[id], l.frame
+	literal := l.fn.callsItself[variable]
+	for literal != nil && home != nil && home.vars[variable].typ == nil {
+		home = home.enclosing
+	}
+	if literal == nil || home == nil {
+		return nil
+	}
+	for n := range ast.Preorder(literal) {
+		id, _ := n.(*ast.Ident)
+		if v, ok := l.info.Uses[id].(*types.Var); ok && !v.IsField() && l.fn.decl.Pos() <= v.Pos() && v.Pos() < literal.Pos() {
+			if _, visible := home.variable(v); !visible {
+				return nil
+			}
+		}
+	}
+	return &callee{literal: literal, expr: literal, frame: home}
+}
+
+// isOnlyCalled reports whether scope does nothing with a variable but assign it once and call it.
+func (f *function) isOnlyCalled(variable types.Object, scope *ast.BlockStmt) bool {
+	others := 0
+	for n := range ast.Preorder(scope) {
+		if id, ok := n.(*ast.Ident); ok && f.pkg.TypesInfo.Uses[id] == variable {
+			others++
+		} else if call, ok := n.(*ast.CallExpr); ok {
+			if id, ok := call.Fun.(*ast.Ident); ok && f.pkg.TypesInfo.Uses[id] == variable {
+				others--
+			}
+		}
+	}
+	return others == 1
+}

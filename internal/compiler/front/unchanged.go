@@ -120,7 +120,7 @@ func (w *World) parameterKeepsContents(fn *types.Func, parameter *types.Var, ass
 
 // findLateDefinitions fills in f.definedLate.
 func (f *function) findLateDefinitions() {
-	f.definedLate = map[types.Object]bool{}
+	f.definedLate, f.callsItself = map[types.Object]bool{}, map[types.Object]*ast.FuncLit{}
 	info := f.pkg.TypesInfo
 	for n := range ast.Preorder(f.decl) {
 		switch n := n.(type) {
@@ -181,6 +181,8 @@ func (f *function) noteIfDefinedLate(variable types.Object, scope *ast.BlockStmt
 	mentioning := slices.DeleteFunc(slices.Concat(s.Lhs, s.Rhs), func(e ast.Expr) bool { return !f.uses(e, variable) })
 	if id, ok := mentioning[0].(*ast.Ident); ok && len(mentioning) == 1 && f.changing[id] {
 		f.definedLate[variable] = true
+	} else if literal, isLiteral := s.Rhs[0].(*ast.FuncLit); ok && isLiteral && len(s.Lhs) == 1 && f.changing[id] && f.isOnlyCalled(variable, scope) {
+		f.callsItself[variable] = literal
 	}
 }
 

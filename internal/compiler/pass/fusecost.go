@@ -20,13 +20,22 @@ func (f *fuser) unprofitable(nest *analysis.Nest, candidate, first, second *ir.L
 	if ir.Size(candidate) > maxFusedSize {
 		return "the fused loop would be too large"
 	}
-	if isVectorLoop(first) != isVectorLoop(second) && (ir.HasParallel(candidate.Body...) || !isVectorLoop(candidate)) {
+	if isVectorLoop(first) != isVectorLoop(second) && (ir.HasParallel(candidate.Body...) || !isVectorLoop(candidate)) &&
+		!f.ridesAlong(first, second) && !f.ridesAlong(second, first) {
 		return "one of them would no longer be vectorised"
 	}
 	if together := len(streams(nest.Accesses)); nest.Loop == candidate && together > maxStreams && f.sharedArrays(first, second) == 0 {
 		return fmt.Sprintf("they share no array, and would walk %d at once", together)
 	}
 	return ""
+}
+
+// ridesAlong reports whether a light loop costs less inside a loop over rows of uneven length than in lanes of its own.
+func (f *fuser) ridesAlong(light, rows *ir.Loop) bool {
+	operations, accesses := analysis.Work(light)
+	nest := analysis.NestOf(f.Builder, rows)
+	return operations <= accesses && !ir.Has[*ir.Loop](light.Body...) && f.sharedArrays(light, rows) > 0 && !keepsOrder(light) &&
+		ir.Any(func(child *ir.Loop) bool { return f.isRagged(nest, child) }, rows.Body...)
 }
 
 // sharedArrays counts the arrays that fusing two loops would walk once, not twice.
