@@ -5,8 +5,6 @@ import (
 	"testing"
 
 	"github.com/sinter-go/sinter/conformance/oracle"
-	"github.com/sinter-go/sinter/internal/runtime/devicetest"
-	"github.com/sinter-go/sinter/internal/runtime/strand"
 )
 
 var sizes = []int{0, 1, 2, 5, 33, 300}
@@ -26,14 +24,9 @@ func flat[T any](s *oracle.Source, n int) []T {
 	return oracle.Make[[]T](&oracle.Source{Rand: s.Rand, N: n, M: 1})
 }
 
-// check adds an OpenCL device that shares everything out, which the usual targets lack where it has no teams.
 func check(t *testing.T, cases ...oracle.Case) {
 	t.Helper()
-	targets := oracle.Targets(t)
-	t.Setenv(strand.ModeVariable, string(strand.InGrid))
-	if dev := devicetest.Open(t, "opencl"); dev != nil {
-		targets = append(targets, oracle.Target{Name: "opencl/grid", Device: dev, GPU: true, Splits: true})
-	}
+	targets := append(oracle.Targets(t), oracle.Irregular(t)...)
 	for i := range cases {
 		if cases[i].Sizes == nil {
 			cases[i].Sizes = sizes
@@ -147,4 +140,16 @@ func TestCommonForms(t *testing.T) {
 			return []any{cells, flat[cell](s, s.M)}
 		}},
 	)
+}
+
+func TestSeveralTeamsOfParents(t *testing.T) {
+	oracle.CheckOn(t, oracle.Irregular(t), oracle.Case{Plain: rowSums, Twin: rowSumsOn, Sizes: []int{127, 128, 300}, Args: func(s *oracle.Source) []any {
+		return []any{cuts(s, s.N, 9*s.N), flat[int32](s, 9*s.N), flat[int](s, s.N)}
+	}})
+}
+
+func TestOclgrindReportsNothing(t *testing.T) {
+	if report := oracle.UnderOclgrind(t, "^TestSeveralTeamsOfParents$"); report != "" {
+		t.Errorf("%.4000s", report)
+	}
 }

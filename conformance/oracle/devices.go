@@ -80,6 +80,22 @@ func GPUs(t *testing.T) []Target {
 	return targets
 }
 
+// Irregular opens the GPUs in the further settings that only child loops of uneven length can tell apart.
+func Irregular(t *testing.T) (targets []Target) {
+	t.Helper()
+	for _, setting := range [][3]string{{"opencl", strand.ModeVariable, string(strand.InGrid)}, {"opencl", gpu.MappingVariable, "gathered"}, {"cuda", gpu.MappingVariable, "gathered"}} {
+		if setting[0] == "opencl" && (setting[1] == gpu.MappingVariable) == openCLIsProcessor() {
+			continue
+		}
+		t.Setenv(setting[1], setting[2])
+		if dev := devicetest.Open(t, setting[0]); dev != nil {
+			targets = append(targets, Target{setting[0] + "/" + setting[2], dev, true, setting[1] == strand.ModeVariable})
+		}
+		t.Setenv(setting[1], "")
+	}
+	return targets
+}
+
 // openCLIsProcessor reports whether opencl has no teams to force.
 func openCLIsProcessor() bool {
 	all, _ := opencl.Devices()

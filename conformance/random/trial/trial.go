@@ -84,7 +84,7 @@ func blocked(t *testing.T, like oracle.Target) oracle.Target {
 
 // openTargets adds the processor without fusion, whose kernels otherwise run only when a guard fails.
 func openTargets(t *testing.T) []oracle.Target {
-	targets := oracle.Targets(t)
+	targets := append(oracle.Targets(t), oracle.Irregular(t)...)
 	for _, target := range targets {
 		if !target.GPU && !strings.HasSuffix(target.Name, "/split") {
 			targets = append(targets, blocked(t, target))

@@ -429,5 +429,18 @@ func (l *Loop) Serialise() {
 	}
 }
 
+// Unguarded puts the checked form in place of each guard in l, as the par loop that it was. It returns l.
+func (l *Loop) Unguarded() *Loop {
+	l.Body = Rewrite(l.Body, func(s Stmt) Block {
+		if branch, ok := s.(*If); ok && branch.Guard {
+			return branch.Else
+		} else if loop, ok := s.(*Loop); ok {
+			loop.Parallel, loop.Serialised = loop.Parallel || loop.Serialised, false
+		}
+		return Block{s}
+	})
+	return l
+}
+
 // Pos returns the place of the first source loop.
 func (l *Loop) Pos() token.Pos { return l.Sources[0].Pos }

@@ -72,7 +72,9 @@ func (u *unit) aggregateLaunch(launch *ir.Launch, repeats *ir.Loop) ir.Block {
 	var resumed *ir.Loop
 	sizes := a.sizeUp(nest, children, repeats)
 	if obstacle == "" {
-		a.prepare(children)
+		for _, child := range children {
+			a.shareOut(a.loops[child])
+		}
 		a.cut(ir.Block{a.loops[kernel]}, nil)
 		if resumed = a.assemble(); a.holdsPointers {
 			obstacle = "it needs a pointer, or an array of its own that is large or has no fixed size"
@@ -115,7 +117,7 @@ func (u *unit) newAggregator(launch *ir.Launch, children []*ir.Loop) *aggregator
 		isChild[a.loops[child]] = true
 	}
 	a.machine = u.newMachine(copied, maxPausedWords, func(s ir.Stmt) bool { return ir.Any(func(l *ir.Loop) bool { return isChild[l] }, s) })
-	a.limits, a.hits = map[*ir.Loop]pieceLimits{}, map[*ir.Var]*ir.Var{}
+	a.limits = map[*ir.Loop]pieceLimits{}
 	a.list = frameMemory{unit: u, words: u.Result(ir.Pointer), length: u.Result(ir.Int), source: a.source}
 	a.counter, a.capacity, a.taken = u.Result(ir.Pointer), u.Result(ir.Int), u.Result(ir.Int32)
 	return a
@@ -145,43 +147,6 @@ func (a *aggregator) obstacle(children []*ir.Loop) string {
 		}
 	}
 	return ""
-}
-
-// prepare readies the copy for children that run on many threads. It must be known which of them have assigned a variable.
-func (a *aggregator) prepare(children []*ir.Loop) {
-	done := map[ir.Stmt]bool{}
-	hit := func(v *ir.Var, op ir.Op) ir.Stmt {
-		if a.hits[v] == nil {
-			a.hits[v] = a.newVar(ir.Bool, "")
-			a.scope.Declares[a.hits[v]] = true
-		}
-		mark := &ir.Update{Op: op, Place: ir.Place{Var: a.hits[v]}, Value: a.Bool(true)}
-		done[mark] = true
-		return mark
-	}
-	for _, child := range children {
-		loop := a.loops[child]
-		own := ir.ScopeOf(loop)
-		for best := range ir.Find[*ir.Best](loop) {
-			if !done[best] && !own.Declares[best.Key.Var] {
-				best.Body = append(best.Body, hit(best.Key.Var, ir.OpAssign))
-				for s := range ir.Walk(best) {
-					done[s] = true
-				}
-			}
-		}
-		loop.Body = ir.Rewrite(loop.Body, func(s ir.Stmt) ir.Block {
-			update, ok := s.(*ir.Update)
-			if !ok || done[s] {
-				return ir.Block{s}
-			}
-			if update.Atomic = update.Addr != nil; update.Op != ir.OpAssign || own.Declares[update.Var] {
-				return ir.Block{s}
-			}
-			done[s] = true
-			return ir.Block{s, hit(update.Var, ir.OpOr)}
-		})
-	}
 }
 
 // resume returns the host code that finishes the parents that have paused.

@@ -8,7 +8,7 @@ import (
 	"github.com/sinter-go/sinter/internal/compiler/ir"
 )
 
-// A machine is a kernel that can stop and go on later, on any thread. unfoldRecursion and aggregate both make one.
+// A machine is a kernel that can stop and go on later, on any thread. unfoldRecursion, aggregate and Gather each make one.
 //
 // This file cuts the kernel's code into segments wherever it may stop. What is left to do is then a stack of frames, each of which
 // names the point where it goes on. registers.go finds what the frames must hold, and strands.go writes the loop that runs them.
@@ -20,10 +20,14 @@ type machine struct {
 	effects *analysis.Effects
 	// isCut reports whether a statement is, or holds, a place to stop.
 	isCut func(ir.Stmt) bool
+	// onChild, if set, takes the place of frames for a parallel loop.
+	onChild func(loop *ir.Loop, then *segment) ir.Block
 	// limits gives, for a loop that is shared out in pieces, the sizes that decide how.
 	limits map[*ir.Loop]pieceLimits
 	// hits gives, for a variable that such a loop may assign, the one that says whether it has.
 	hits map[*ir.Var]*ir.Var
+	// marks holds the statements that already set one.
+	marks map[ir.Stmt]bool
 	// segments are in reverse order of the source.
 	segments []*segment
 	points   []*point
@@ -87,7 +91,7 @@ func (u *unit) newMachine(kernel *ir.Loop, maxArray int64, isCut func(ir.Stmt) b
 	m := &machine{
 		unit: u, source: kernel.Sources[0], scope: ir.ScopeOf(kernel), effects: analysis.EffectsOf(kernel), isCut: isCut,
 		pushes: map[ir.Stmt]*point{}, pushedAt: map[*ir.Loop]*point{}, exits: map[*ir.Label]*segment{},
-		routines: map[*ir.Label]*ir.Routine{}, entries: map[*ir.Label]*point{}, stop: &ir.Label{ID: u.NextID()},
+		routines: map[*ir.Label]*ir.Routine{}, entries: map[*ir.Label]*point{}, hits: map[*ir.Var]*ir.Var{}, marks: map[ir.Stmt]bool{}, stop: &ir.Label{ID: u.NextID()},
 		next: u.newVar(ir.Int, "next"), lo: u.newVar(ir.Int, "lo"), hi: u.newVar(ir.Int, "hi"), grain: u.newVar(ir.Int, "grain"),
 	}
 	for routine := range ir.Find[*ir.Routine](kernel) {
@@ -176,6 +180,8 @@ func (m *machine) cutStatement(s ir.Stmt, then *segment) ir.Block {
 		return m.cut(loop.Body, nil)
 	case !loop.Parallel:
 		return m.cutPlainLoop(loop, then)
+	case m.onChild != nil:
+		return m.onChild(loop, then)
 	case m.limits == nil && len(m.changedBy(loop)) > 0:
 		m.notes = append(m.notes, "the iterations of the loop at "+m.report.Place(loop.Pos())+" stay in one strand, because they change a variable of their caller's")
 		return m.cutPlainLoop(loop, then)
@@ -224,7 +230,7 @@ func (m *machine) cutPlainLoop(loop *ir.Loop, then *segment) ir.Block {
 
 func (m *machine) cutParallelLoop(loop *ir.Loop, then *segment) ir.Block {
 	var p *point
-	reductions := slices.DeleteFunc(analysis.Reductions(loop), func(r analysis.Reduction) bool { return !m.scope.Declares[r.Var] })
+	reductions := m.reductionsOf(loop)
 	out := ir.Block{&ir.Set{Var: m.lo, Value: loop.Lo}, &ir.Set{Var: m.hi, Value: loop.Hi}}
 	var pause ir.Block
 	if slices.ContainsFunc(loop.Body, m.isCut) {

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sinter-go/sinter/internal/compiler/analysis"
 	"github.com/sinter-go/sinter/internal/compiler/ir"
 )
 
@@ -109,8 +108,8 @@ func (m *machine) resume(p *point, frame *ir.Value) ir.Block {
 	for _, reduction := range p.reductions {
 		if p.kind == startPoint {
 			out = append(out, &ir.Set{Var: reduction.Var, Value: reduction.Start(m.Builder)})
-		} else if !reduction.Follower {
-			out = append(out, m.merge(reduction, frame)...)
+		} else {
+			out = append(out, m.merge(reduction, r.frameMemory, func(v *ir.Var) *ir.Value { return r.offset(frame, m.slots[v]) })...)
 		}
 	}
 	if p.kind != forkPoint {
@@ -126,40 +125,26 @@ func (m *machine) resume(p *point, frame *ir.Value) ir.Block {
 	return append(out, &ir.If{Cond: m.Binary(ir.OpLt, next, hi), Then: stay})
 }
 
-// merge folds in the result of later iterations, which another strand has left in a frame.
-func (m *machine) merge(r analysis.Reduction, frame *ir.Value) (out ir.Block) {
-	theirs := func(v *ir.Var) *ir.Value {
-		load, held := m.round.load(m.round.offset(frame, m.slots[v]), v.Type)
-		out = append(out, load)
-		return held
-	}
-	get, own := m.read(r.Place, r.Type)
-	out = ir.Block{get}
-	value := theirs(r.Var)
-	if r.Op != ir.OpAssign {
-		return append(out, &ir.Set{Var: r.Var, Value: m.Binary(r.Op, own, value)})
-	}
-	wins := &ir.If{Cond: theirs(m.hits[r.Var]), Then: ir.Block{&ir.Set{Var: r.Var, Value: value}}}
-	if r.Order != nil {
-		wins.Cond = m.All(wins.Cond, m.Beats(*r.Order, value, own))
-	}
-	for _, place := range r.With {
-		wins.Then = append(wins.Then, &ir.Set{Var: place.Var, Value: theirs(place.Var)})
-	}
-	return append(out, wins)
-}
-
 // finish fills in what a segment's statements stand for.
 func (m *machine) finish(s *segment) ir.Block {
-	r, end := m.round, &ir.Label{ID: m.NextID()}
-	body := ir.Rewrite(m.charge(s.body), func(stmt ir.Stmt) ir.Block {
+	r := m.round
+	return m.withoutExits(ir.Rewrite(m.charge(s.body), func(stmt ir.Stmt) ir.Block {
 		if p := m.pushes[stmt]; p != nil {
 			get, top := m.read(ir.Place{Var: r.top}, ir.Int)
 			return append(ir.Block{get, r.store(r.offset(top, pointWord), m.Int(p.number)), &ir.Set{Var: r.top, Value: r.offset(top, m.frameWords)}},
 				m.transfer(r.save, top, m.savedAt(p))...)
 		} else if v := m.clears[stmt]; v != nil {
 			return r.eachScalar(v, m.allocs[v].Result, m.Int(0), func(t *ir.Type, place ir.Place, _ *ir.Value) ir.Block { return ir.Block{assign(place, m.Zero(t))} })
-		} else if leave, ok := stmt.(*ir.Break); ok {
+		}
+		return ir.Block{stmt}
+	}))
+}
+
+// withoutExits turns each break to a label that has been cut away into the choice of a segment.
+func (m *machine) withoutExits(body ir.Block) ir.Block {
+	end := &ir.Label{ID: m.NextID()}
+	body = ir.Rewrite(body, func(stmt ir.Stmt) ir.Block {
+		if leave, ok := stmt.(*ir.Break); ok {
 			if target, dissolved := m.exits[leave.Label]; dissolved {
 				return ir.Block{m.jump(target), &ir.Break{Label: end}}
 			}

@@ -166,17 +166,7 @@ func (t *tuner) copyOf(loop *ir.Loop) *ir.Loop {
 
 // overTask returns a copy of a kernel's loop without guards or axes.
 func (t *tuner) overTask(kernel *ir.Loop) *ir.Loop {
-	top := ir.Rewrite(t.Clone(ir.Block{kernel}, t.relatedScalars()), func(s ir.Stmt) ir.Block {
-		switch s := s.(type) {
-		case *ir.If:
-			if s.Guard {
-				return s.Else
-			}
-		case *ir.Loop:
-			s.Parallel, s.Serialised = s.Parallel || s.Serialised, false
-		}
-		return ir.Block{s}
-	})[0].(*ir.Loop)
+	top := t.Clone(ir.Block{kernel}, t.relatedScalars())[0].(*ir.Loop).Unguarded()
 	for axis, loop := range top.Axes() {
 		t.Bounds = append(t.Bounds, [2]*ir.Value{t.Result(ir.Int), t.Result(ir.Int)})
 		t.axes[loop.Index], t.whole[loop.Index] = axis, [2]*ir.Value{loop.Lo, loop.Hi}

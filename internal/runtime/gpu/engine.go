@@ -10,7 +10,7 @@ import (
 	"github.com/sinter-go/sinter/internal/runtime/launch"
 )
 
-// MappingVariable names the environment variable that forces "teams" or "threads" on the kernels that have both forms.
+// MappingVariable names the environment variable that forces "teams", "threads" or "gathered" on the kernels that have that form.
 // A group that shares a block of points counts as a team.
 const MappingVariable = "SINTER_MAPPING"
 
@@ -58,8 +58,8 @@ type Engine struct {
 // NewEngine takes over a driver, and closes it on failure.
 func NewEngine(driver Driver) (*Engine, error) {
 	e := &Engine{info: driver.Info(), mapping: os.Getenv(MappingVariable), cache: openDiskCache(), driver: driver, kernels: map[*launch.Form]Kernel{}, calls: map[*Call]bool{}}
-	if e.mapping != "" && e.mapping != "teams" && e.mapping != "threads" {
-		return nil, errors.Join(fmt.Errorf("%s=%s is neither teams nor threads", MappingVariable, e.mapping), driver.Close())
+	if e.mapping != "" && e.mapping != "teams" && e.mapping != "threads" && e.mapping != "gathered" {
+		return nil, errors.Join(fmt.Errorf("%s=%s is not teams, threads or gathered", MappingVariable, e.mapping), driver.Close())
 	}
 	e.heap.engine, e.transfer.engine, e.stopWord = e, e, &driver.Stops()[0]
 	return e, nil

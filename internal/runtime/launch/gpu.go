@@ -9,6 +9,8 @@ type GPUKernel struct {
 	// Teams gives each point to a group, whose threads share its inner loops and its scratchpad.
 	// Spilled does too, with the scratchpad in global memory.
 	Teams, Spilled Form
+	// Gathered gives Step points to a group, whose threads share all their inner loops together.
+	Gathered Form
 	// Blocked gives each block of the box to a group, whose threads load what its points share once.
 	Blocked Form
 	// Fallible is set if a check in the kernel may fail.

@@ -7,6 +7,7 @@ import (
 	"github.com/sinter-go/sinter/internal/compiler/analysis"
 	"github.com/sinter-go/sinter/internal/compiler/emit"
 	"github.com/sinter-go/sinter/internal/compiler/ir"
+	"github.com/sinter-go/sinter/internal/compiler/pass"
 	"github.com/sinter-go/sinter/internal/compiler/technique"
 )
 
@@ -43,6 +44,7 @@ const (
 	Teams      = "Teams"
 	Spilled    = "Spilled"
 	Blocked    = "Blocked"
+	Gathered   = "Gathered"
 )
 
 var anyGPU = InstructionSet{Name: "gpu"}
@@ -87,6 +89,8 @@ type gpuPlan struct {
 	// fenced is set if iterations may use atomics to hand one another plain data.
 	fenced   bool
 	readOnly map[*ir.Load]bool
+	// end stands for the end of the box, if a point is the first of several parents.
+	end *ir.Value
 }
 
 // ForGPU writes k for GPUs, or returns nil if it must run on the host.
@@ -94,7 +98,7 @@ func ForGPU(b *ir.Builder, sites *emit.Sites, k *emit.Kernel) *GPUKernel {
 	if k.Launch.HostOnly != "" {
 		return nil
 	}
-	plan := planForGPU(b, k)
+	plan := planForGPU(b, k, k.Loop)
 	gpu := &GPUKernel{Width: b.Int(1), Fallible: ir.Has[*ir.Check](k.Loop)}
 	for _, alloc := range plan.allocs {
 		bytes := sizeOf(b, alloc)
@@ -108,6 +112,9 @@ func ForGPU(b *ir.Builder, sites *emit.Sites, k *emit.Kernel) *GPUKernel {
 		p := &gpuPrinter{printer: newPrinter(b, sites, k, anyGPU), gpuPlan: plan, team: team, form: GPUForm{Name: name, Step: 1}}
 		if name == Blocked {
 			p.blocking, p.form.Block, p.form.Marches = blocks, blocks.extents, blocks.marches
+		}
+		if name == Gathered {
+			p.form.Step = pass.GatheredParents
 		}
 		p.function()
 		p.form.Source = p.String()
@@ -128,11 +135,22 @@ func ForGPU(b *ir.Builder, sites *emit.Sites, k *emit.Kernel) *GPUKernel {
 	if !k.Off.Has(technique.ReadOnly) && ir.Any(plan.gathers, plan.axes[0]) {
 		gpu.Notes = append(gpu.Notes, "on a GPU its indirect reads go through the read-only cache")
 	}
+	end := b.Result(ir.Int)
+	if gathered := pass.Gather(b, k.Loop, end); gathered != nil {
+		// Only this form has arrays of its own.
+		plan = planForGPU(b, k, gathered)
+		plan.end = end
+		for _, alloc := range plan.allocs {
+			gpu.Locals = append(gpu.Locals, sizeOf(b, alloc))
+		}
+		write(Gathered, plan.nest.TeamOf(plan.point(), plan.views))
+		gpu.Notes = append(gpu.Notes, fmt.Sprintf("on a GPU with many parents, a team takes %d of them and shares all their children", pass.GatheredParents))
+	}
 	return gpu
 }
 
-func planForGPU(b *ir.Builder, k *emit.Kernel) *gpuPlan {
-	loop := b.Clone(ir.Block{k.Loop}, ir.Substitution{})[0].(*ir.Loop)
+func planForGPU(b *ir.Builder, k *emit.Kernel, kernel *ir.Loop) *gpuPlan {
+	loop := b.Clone(ir.Block{kernel}, ir.Substitution{})[0].(*ir.Loop)
 	lowerContests(b, loop)
 	plan := &gpuPlan{nest: analysis.NestOf(b, loop), axes: loop.Axes(), allocs: slices.Collect(ir.Find[*ir.Alloc](loop)), families: analysis.FamiliesOf(b, loop)}
 	plan.readOnly = map[*ir.Load]bool{}

@@ -54,6 +54,11 @@ func (p *gpuPrinter) grid(box [][2]string) {
 	if wide != nil {
 		lengths[last] = p.wideTrips(wide, box[last])
 	}
+	step := 1
+	if p.end != nil {
+		p.Bind(p.end, emit.Scalar, box[last][1])
+		step, lengths[last] = p.form.Step, p.define("u64", fmt.Sprintf("(%s + %d) / %d", lengths[last], p.form.Step-1, p.form.Step))
+	}
 	var axis func(n int, c crew, before string)
 	axis = func(n int, c crew, before string) {
 		loop := p.axes[n]
@@ -62,7 +67,7 @@ func (p *gpuPrinter) grid(box [][2]string) {
 			return
 		}
 		p.deal(c, lengths[n], lengths[n+1:], func(k string, together crew) {
-			p.Bind(loop.Index, emit.Scalar, p.define("i64", fmt.Sprintf("(i64)((u64)%s + %s)", box[n][0], k)))
+			p.Bind(loop.Index, emit.Scalar, p.define("i64", fmt.Sprintf("(i64)((u64)%s + %s * %d)", box[n][0], k, step)))
 			point := p.define("u64", fmt.Sprintf("%s * %s + %s", before, lengths[n], k))
 			p.position = point + " + 1"
 			// The runtime does not cut a box up, so even a loop that only counts must look for cancellation.
