@@ -58,7 +58,7 @@ bench:
 	$(SINTER) run ./bench
 
 # For a Linux machine with a GPU and nvcc, and no Go: unpack it and run gpu-bundle/run.
-BUNDLED := conformance conformance/residency conformance/generated conformance/hazards conformance/library internal/runtime/cuda examples/cg examples/histogram examples/matmul examples/md
+BUNDLED := conformance conformance/residency conformance/generated conformance/hazards conformance/library conformance/nested internal/runtime/cuda examples/cg examples/histogram examples/matmul examples/md
 gpu-bundle: gen
 	rm -rf gpu-bundle && mkdir gpu-bundle
 	for p in $(BUNDLED); do CGO_ENABLED=0 go test -vet=off -c -trimpath -ldflags='-s -w' -o gpu-bundle/$$(basename $$p).test ./$$p || exit; done

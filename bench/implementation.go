@@ -19,7 +19,7 @@ var (
 	// Plain Go always gives the right results, but beside an accelerator its turns would take most of the run.
 	plainGo     = implementation{name: report.PlainGo, usual: onCPU, possible: onAll}
 	wholeSinter = implementation{name: report.Sinter, usual: onAll, possible: onAll}
-	launchEach  = implementation{name: report.LaunchEach, usual: onAccelerators, possible: onAll}
+	launchEach  = implementation{name: report.LaunchEach, possible: onAll}
 	openMP      = peerOn(onCPU, report.OpenMP, peers.OpenMP)
 	unfusedCUDA = peerOn(onCUDA, report.CUDA, peers.CUDA)
 

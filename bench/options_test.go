@@ -34,8 +34,8 @@ func TestTheDevicePicksContestantsAndSizes(t *testing.T) {
 		"-only sinter,fusion-off":                 "[sinter fusion-off] 8 workloads, from size 12000000",
 		"-only go -workloads kernels,eos -size 9": "[go] 1 workloads, from size 9",
 		"-only go -workloads fusion":              "[go] 8 workloads, from size 12000000",
-		"-device opencl:1":                        "[sinter fusion-off launch-each] 7 workloads, from size 12000000",
-		"-device cuda":                            "[sinter fusion-off launch-each cuda cuda-fused torch] 7 workloads, from size 50000000",
+		"-device opencl:1":                        "[sinter fusion-off] 7 workloads, from size 12000000",
+		"-device cuda":                            "[sinter fusion-off cuda cuda-fused torch] 7 workloads, from size 50000000",
 		"-device cuda:1 -only go -tiny":           "[go] 7 workloads, from size 100003",
 	} {
 		opts, err := parseOptions(strings.Fields("-cache unused "+args), io.Discard)

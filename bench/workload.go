@@ -72,5 +72,7 @@ type problem struct {
 	twin   func(context.Context, *sinter.Device) error
 	// launchEach is the twin of a source with a launch for each parent, or for each generation.
 	launchEach func(context.Context, *sinter.Device) error
-	results    func() []float64 // in the order of the peers' print_results
+	// plainEach is that source as plain Go.
+	plainEach func()
+	results   func() []float64 // in the order of the peers' print_results
 }

@@ -26,6 +26,7 @@ var _ = adaptive.add(workload{
 			twin: func(ctx context.Context, dev *sinter.Device) error {
 				return bezier.TessellateOn(ctx, dev, points, start, curves)
 			},
+			plainEach: func() { tessellateByParents(points, start, curves) },
 			launchEach: func(ctx context.Context, dev *sinter.Device) error {
 				return tessellateByParentsOn(ctx, dev, points, start, curves)
 			},
@@ -104,6 +105,7 @@ func chain(name string, full shape) workload {
 			twin: func(ctx context.Context, dev *sinter.Device) error {
 				return wavefront.DistancesOn(ctx, dev, distance, pairs)
 			},
+			plainEach: func() { sweepByGenerations(distance, pairs[0].A, pairs[0].B) },
 			launchEach: func(ctx context.Context, dev *sinter.Device) error {
 				return sweepByGenerationsOn(ctx, dev, distance, pairs[0].A, pairs[0].B)
 			},

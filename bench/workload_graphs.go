@@ -16,6 +16,7 @@ var _ = onGraph(workload{name: "bfs", hasLaunchEach: true, setUp: func(s shape) 
 		arrays:     []any{g.Start, g.To, level},
 		plain:      func() { g.BFS(level, 0) },
 		twin:       func(ctx context.Context, dev *sinter.Device) error { return onlyError(g.BFSOn(ctx, dev, level, 0)) },
+		plainEach:  func() { bfsByParents(g, level) },
 		launchEach: func(ctx context.Context, dev *sinter.Device) error { return bfsByParentsOn(ctx, dev, g, level) },
 		results:    func() []float64 { return []float64{checksum(level)} },
 	}
@@ -29,6 +30,7 @@ var _ = onGraph(workload{name: "sssp", hasLaunchEach: true, setUp: func(s shape)
 		twin: func(ctx context.Context, dev *sinter.Device) error {
 			return onlyError(g.ShortestPathsOn(ctx, dev, distance, 0))
 		},
+		plainEach:  func() { pathsByParents(g, distance) },
 		launchEach: func(ctx context.Context, dev *sinter.Device) error { return pathsByParentsOn(ctx, dev, g, distance) },
 		results: func() []float64 {
 			finite := make([]float64, len(distance))

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"math"
 	"strings"
 	"testing"
@@ -34,6 +35,23 @@ func TestTwinsAgreeWithPlainGo(t *testing.T) {
 					t.Errorf("%d calls fell back to the plain function", n)
 				}
 			})
+		}
+	}
+}
+
+func TestALaunchEachDoesTheSameWork(t *testing.T) {
+	dev := devicetest.Open(t, "go")
+	for _, w := range workloads {
+		if !w.hasLaunchEach || dev == nil {
+			continue
+		}
+		nested, plain, each := w.setUp(w.tiny), w.setUp(w.tiny), w.setUp(w.tiny)
+		nested.plain()
+		plain.plainEach()
+		before := dev.Stats().Launches
+		err := cmp.Or(each.launchEach(t.Context(), dev), w.compareResults(each.results(), nested.results()), w.compareResults(plain.results(), nested.results()))
+		if launches := dev.Stats().Launches - before; err != nil || launches < 50 {
+			t.Errorf("%s: %v after %d launches", w.name, err, launches)
 		}
 	}
 }

@@ -242,6 +242,8 @@ func (c *Call) raise(site int, values []uint64) {
 	if site == launch.SiteStopped {
 		c.abort(c.ctx.Err())
 	}
+	// The function may recover, and the launch has taken places that nothing has counted.
+	c.pauses.forget()
 	c.raised = c.failure(site, values)
 	panic(c.raised.value)
 }

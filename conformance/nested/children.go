@@ -147,3 +147,31 @@ func iterate(starts []int, x, y []int32, steps int) {
 		x, y = y, x
 	}
 }
+
+func sumsUnlessBroken(starts []int, values []int32, sums []int) {
+	defer func() { _ = recover() }()
+	rowSums(starts, values, sums)
+	clear(sums)
+}
+
+// afterAFailure launches again once a launch has failed with parents paused.
+//
+//sinter:compile
+func afterAFailure(broken, starts []int, values []int32, sums []int) int {
+	sumsUnlessBroken(broken, values, make([]int, len(broken)))
+	return rowSums(starts, values, sums)
+}
+
+// neverSliced must not read ahead through a slice that it never takes.
+//
+//sinter:compile
+func neverSliced(frontier, starts []int, values, sums []int32, from int) {
+	for i := range par.N(len(sums)) {
+		if sums[i] > 100 {
+			row := frontier[from : from+len(sums)][i]
+			for k := range par.Range(starts[row], starts[row+1]) {
+				sums[i] += values[k]
+			}
+		}
+	}
+}

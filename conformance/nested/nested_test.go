@@ -142,6 +142,16 @@ func TestCommonForms(t *testing.T) {
 	)
 }
 
+func TestFaultsAroundChildLoops(t *testing.T) {
+	oracle.CheckOn(t, oracle.Processors(t),
+		oracle.Case{Plain: afterAFailure, Twin: afterAFailureOn, Sizes: sizes, Args: func(s *oracle.Source) []any {
+			return []any{[]int{0, s.N / 2, s.N + 1}, cuts(s, s.M, s.N), flat[int32](s, s.N), flat[int](s, s.M)}
+		}},
+		oracle.Case{Plain: neverSliced, Twin: neverSlicedOn, Sizes: sizes, Args: func(s *oracle.Source) []any {
+			return []any{flat[int](s, s.N), flat[int](s, s.N), flat[int32](s, s.N), flat[int32](s, s.N), 1 << 28}
+		}})
+}
+
 func TestSeveralTeamsOfParents(t *testing.T) {
 	oracle.CheckOn(t, oracle.Irregular(t), oracle.Case{Plain: rowSums, Twin: rowSumsOn, Sizes: []int{127, 128, 300}, Args: func(s *oracle.Source) []any {
 		return []any{cuts(s, s.N, 9*s.N), flat[int32](s, 9*s.N), flat[int](s, s.N)}

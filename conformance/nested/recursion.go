@@ -250,18 +250,22 @@ func strided(to, from []int) {
 	}
 }
 
-func forever(x []int, k int, forks bool) {
-	x[0] = k
-	if forks {
-		forever(x, k+1, forks)
+func countTo(x []int, k, end int, forks bool) {
+	if x[0] = k; k == end {
+		return
 	}
-	forever(x, k+1, forks)
+	if forks {
+		countTo(x, k+1, end, forks)
+	}
+	countTo(x, k+1, end, forks)
 }
 
+// counts has no end if end is negative.
+//
 //sinter:compile
-func endless(x []int, forks bool) {
+func counts(x []int, end int, forks bool) {
 	for i := range par.N(len(x)) {
-		forever(x[i:], 0, forks)
+		countTo(x[i:], 0, end, forks)
 	}
 }
 

@@ -114,17 +114,21 @@ func TestEndlessRecursionEnds(t *testing.T) {
 	onFastDevices(t, func(t *testing.T, dev *sinter.Device) {
 		ctx, cancel := context.WithTimeout(t.Context(), 20*time.Millisecond)
 		defer cancel()
-		if err := endlessOn(ctx, dev, make([]int, 50), true); !errors.Is(err, context.DeadlineExceeded) {
+		if err := countsOn(ctx, dev, make([]int, 50), -1, true); !errors.Is(err, context.DeadlineExceeded) {
 			t.Errorf("cancelled, it gives %v", err)
 		}
 		for _, forks := range []bool{false, true} {
 			if dev.String() != "cpu" || testing.Short() {
 				break
 			}
-			failure, ok := errors.AsType[*sinter.PanicError](endlessOn(t.Context(), dev, make([]int, 1), forks))
+			failure, ok := errors.AsType[*sinter.PanicError](countsOn(t.Context(), dev, make([]int, 1), -1, forks))
 			if !ok || failure.File != "recursion.go" || !strings.Contains(failure.Message, "stack overflow") {
 				t.Errorf("left alone, it gives %v", failure)
 			}
+		}
+		got, want := make([]int, 3), make([]int, 3)
+		if counts(want, 5, true); countsOn(t.Context(), dev, got, 5, true) != nil || !slices.Equal(got, want) {
+			t.Errorf("afterwards the device gives %v, want %v", got, want)
 		}
 	})
 }

@@ -43,11 +43,16 @@ func (c campaign) batches(yield func(span, batch.Recipe) bool) {
 		number := (first - 1) / c.batchSize
 		next := min(end, (number+1)*c.batchSize+1)
 		recipe := batch.Rotation(c.devices, number)
-		if recipe.Off |= c.off; !yield(span{first, next - first}, recipe) {
+		seeds := span{first, next - first}
+		if recipe.Off |= c.off; len(c.programs(seeds)) > 0 && !yield(seeds, recipe) {
 			return
 		}
 		first = next
 	}
+}
+
+func (c campaign) programs(seeds span) []program.Program {
+	return slices.DeleteFunc(seeds.programs(), func(p program.Program) bool { return c.irregular && !program.IsIrregular(p.Seed) })
 }
 
 func (c campaign) validate() error {
@@ -89,10 +94,7 @@ func (c campaign) run(ctx context.Context, w *batch.Workshop, shrinks int) error
 	var total tally
 	defer func() { fmt.Println(total) }()
 	for seeds, recipe := range c.batches {
-		programs := slices.DeleteFunc(seeds.programs(), func(p program.Program) bool { return c.irregular && !program.IsIrregular(p.Seed) })
-		if len(programs) == 0 {
-			continue
-		}
+		programs := c.programs(seeds)
 		key := fmt.Sprintf("%s %v %v %.6x", w.Version, seeds, recipe, sha256.Sum256(fmt.Append(nil, program.Library, programs)))
 		if earlier, ok := done[key]; ok {
 			total.add(earlier)

@@ -76,7 +76,7 @@ func (b bug) hunt(ctx context.Context, c campaign, sound *batch.Workshop) (err e
 	}
 	defer func() { err = errors.Join(err, w.Close()) }()
 	for seeds, recipe := range c.batches {
-		_, failures, err := tryBatch(ctx, w, seeds.programs(), recipe)
+		_, failures, err := tryBatch(ctx, w, c.programs(seeds), recipe)
 		if err != nil {
 			return err
 		}

@@ -135,6 +135,7 @@ func TestBadInput(t *testing.T) {
 		"4 4 3\n2 1\n":          "line 2: expected 3 columns",
 		"0 1\n1 -2\n":           `vertex "-2"`,
 		"0 1\nalice bob\n":      `vertex "alice"`,
+		"0;1;1,5\n":             `weight "1,5"`,
 		"0 1 heavy\n":           "-unweighted",
 		"%%MatrixMarket matrix": "banner is incomplete",
 		"%%MatrixMarket matrix coordinate pattern general\n2 3 1\n1 3\n": "2 x 3",

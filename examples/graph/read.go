@@ -79,9 +79,13 @@ func readMatrix(lines *textfile.Lines, weighted bool) (l listing, err error) {
 }
 
 // cells splits a line at blanks, commas and semicolons, and takes off quotes.
+// Where the vertices have no comma between them, a later one may be a decimal comma, and must not cut a weight short.
 func cells(line string) []string {
-	separator := func(r rune) bool { return r == ',' || r == ';' || r == '"' }
-	return textfile.Fields(strings.Join(strings.FieldsFunc(line, separator), " "))
+	words := textfile.Fields(strings.NewReplacer(";", " ", `"`, " ").Replace(line))
+	if len(words) > 2 && !strings.Contains(words[0]+words[1], ",") {
+		return words
+	}
+	return textfile.Fields(strings.ReplaceAll(strings.Join(words, " "), ",", " "))
 }
 
 func readEdgeList(lines *textfile.Lines, weighted bool) (l listing, err error) {

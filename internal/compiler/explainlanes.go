@@ -28,7 +28,7 @@ func (e *explainer) vectorisation(k *emit.Kernel) (details []string, summary str
 	partly := false
 	for loop := range ir.Find[*ir.Loop](k.Loop) {
 		at := e.report.Place(loop.Pos())
-		if ccode.LooksAhead(e.program.Builder, k.Off, loop) {
+		if ccode.LooksAhead(e.program.Builder, k, loop) {
 			details = append(details, "the loop at "+at+" prefetches the rows of its later iterations")
 		}
 		if !loop.Parallel || ir.HasParallel(loop.Body...) {

@@ -21,15 +21,19 @@ const exampleHeader = `package manual; import ("math"; "github.com/sinter-go/sin
 
 // Each example says how many launches it makes, or which of its lines are refused.
 func TestTheManualsExamples(t *testing.T) {
-	page, err := os.ReadFile(filepath.Join("..", "..", "docs", "language.md"))
-	if err != nil {
-		t.Fatal(err)
+	var pages []byte
+	for _, name := range []string{"language.md", "nesting.md"} {
+		page, err := os.ReadFile(filepath.Join("..", "..", "docs", name))
+		if err != nil {
+			t.Fatal(err)
+		}
+		pages = append(pages, page...)
 	}
 	dir, err := filepath.Abs(filepath.Join("testdata", "manual"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	examples := goExample.FindAllStringSubmatch(string(page), -1)
+	examples := goExample.FindAllStringSubmatch(string(pages), -1)
 	if len(examples) == 0 {
 		t.Fatal("the page has no examples")
 	}

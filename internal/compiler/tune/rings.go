@@ -71,7 +71,7 @@ func (t *tuner) ringsAt(top *ir.Loop, team ir.Block, at int) *rings {
 	apart := t.Bool(true)
 	for _, a := range nest.Within(r.filler) {
 		array := r.arrayOf(a.Addr)
-		if (array != nil) != a.Write || a.Write && !(r.locate(array, a, r.filler) && r.fillsAlike(a)) {
+		if (array != nil) != a.Write || a.Write && (!r.locate(array, a, r.filler) || !r.fillsAlike(a)) {
 			return nil
 		}
 		for _, later := range nest.Within(r.reader) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/sinter-go/sinter/internal/compiler/analysis"
+	"github.com/sinter-go/sinter/internal/compiler/emit"
 	"github.com/sinter-go/sinter/internal/compiler/ir"
 	"github.com/sinter-go/sinter/internal/compiler/technique"
 )
@@ -30,22 +31,23 @@ type fetch struct {
 
 type lookahead struct {
 	*ir.Builder
+	kernel *emit.Kernel
 	scope  *ir.Scope
 	parent *ir.Loop
 	// chains gives the loads behind a value, or -1 if it cannot be computed for another parent.
 	chains map[*ir.Value]int
 }
 
-func newLookahead(b *ir.Builder, loop *ir.Loop) *lookahead {
-	return &lookahead{Builder: b, scope: ir.ScopeOf(loop), parent: loop, chains: map[*ir.Value]int{}}
+func newLookahead(b *ir.Builder, k *emit.Kernel, loop *ir.Loop) *lookahead {
+	return &lookahead{Builder: b, kernel: k, scope: ir.ScopeOf(loop), parent: loop, chains: map[*ir.Value]int{}}
 }
 
 // fetchesFor returns nothing unless loop has a child whose row takes two loads to find, or lies behind a pointer.
-func fetchesFor(b *ir.Builder, loop *ir.Loop) (all []fetch, l *lookahead) {
+func fetchesFor(b *ir.Builder, k *emit.Kernel, loop *ir.Loop) (all []fetch, l *lookahead) {
 	if !loop.Parallel || !ir.Any(func(child *ir.Loop) bool { return child.Ragged }, loop.Body...) {
 		return nil, nil
 	}
-	l = newLookahead(b, loop)
+	l = newLookahead(b, k, loop)
 	scattered, firsts := false, ir.Substitution{}
 	for child := range ir.Find[*ir.Loop](loop.Body...) {
 		firsts[child.Index] = child.Lo
@@ -98,7 +100,7 @@ func (l *lookahead) chain(v *ir.Value) (loads int) {
 	}
 	defer func() { l.chains[v] = loads }()
 	if def := l.scope.Defs[v]; def != nil && v != l.parent.Index {
-		if load, ok := def.(*ir.Load); ok && l.chain(load.Addr) >= 0 && analysis.Reachable(l.Builder, load.Addr) != nil {
+		if load, ok := def.(*ir.Load); ok && l.chain(load.Addr) >= 0 && l.isSafeEarly(load) {
 			return l.chain(load.Addr) + 1
 		}
 		return -1
@@ -110,6 +112,14 @@ func (l *lookahead) chain(v *ir.Value) (loads int) {
 		loads = max(loads, l.chain(arg))
 	}
 	return loads
+}
+
+// isSafeEarly reports whether the bounds in a load's address can be trusted. Those of a sub-slice that the host has taken
+// cannot, unless every iteration starts by using it.
+func (l *lookahead) isSafeEarly(load *ir.Load) bool {
+	unchecked := slices.ContainsFunc(l.kernel.Pointers, func(arg emit.Argument) bool { return arg.Param == load.Addr.Root() && len(arg.Value.Args) > 0 })
+	opening := slices.IndexFunc(l.parent.Body, func(s ir.Stmt) bool { _, loads := s.(*ir.Load); return !loads })
+	return analysis.Reachable(l.Builder, load.Addr) != nil && (!unchecked || load.When == nil && slices.Contains(l.parent.Body[:max(opening, 0)], ir.Stmt(load)))
 }
 
 // forLater returns v as a later parent will have it, after loads that read nothing outside their arrays.
@@ -126,15 +136,15 @@ func (l *lookahead) forLater(v *ir.Value, later ir.Substitution, loads *ir.Block
 }
 
 // LooksAhead reports whether a loop fetches the rows of later iterations.
-func LooksAhead(b *ir.Builder, off technique.Set, loop *ir.Loop) bool {
-	all, _ := fetchesFor(b, loop)
-	return len(all) > 0 && !off.Has(technique.Prefetch)
+func LooksAhead(b *ir.Builder, k *emit.Kernel, loop *ir.Loop) bool {
+	all, _ := fetchesFor(b, k, loop)
+	return len(all) > 0 && !k.Off.Has(technique.Prefetch)
 }
 
 // fetchForChildren serves a child loop whose rows follow one another, so that it can look into those of later parents.
 // The processor does that by itself unless it keeps guessing a branch wrong.
 func (p *printer) fetchForChildren(loop *ir.Loop) {
-	l, fetched := newLookahead(p.Builder, loop), map[*ir.Value]bool{}
+	l, fetched := newLookahead(p.Builder, p.kernel, loop), map[*ir.Value]bool{}
 	for s := range ir.Walk(loop.Body...) {
 		place, reads := ir.Reads(s)
 		if addr := place.Addr; reads && addr != nil && addr.Op == ir.OpIndex && !fetched[addr] && l.chain(addr) == 1 && !l.scope.Varies(addr.Args[2]) {
@@ -154,7 +164,7 @@ func (p *printer) lookAhead(loop *ir.Loop) {
 	if p.kernel.Off.Has(technique.Prefetch) {
 		return
 	}
-	all, l := fetchesFor(p.Builder, loop)
+	all, l := fetchesFor(p.Builder, p.kernel, loop)
 	if p.scattered = p.scattered || len(all) > 0; len(all) == 0 {
 		branches := ir.Has[*ir.If](loop) || ir.Any(func(s *ir.Update) bool { return s.Addr != nil }, loop)
 		if loop.Ragged && loop.Parallel && branches && !p.scattered && !ir.Has[*ir.Loop](loop.Body...) {
