@@ -13,6 +13,8 @@ import (
 const (
 	// maxPrivateBytes bounds the copies of one accumulator.
 	maxPrivateBytes = 256 << 20
+	// Threads share a larger one if it settles: they then mostly read it, and each would find less to write than in a copy.
+	maxSettlingBytes = 256 << 10
 	// workPerPrivateByte is the launch's work that pays for filling and merging a byte of a copy.
 	workPerPrivateByte = 2
 	// mergeBytes is about how much of each accumulator one chunk of the merge takes.
@@ -53,6 +55,9 @@ func (c *privateCopies) plan(l *launch.Launch, threads int, scratch *memory.Pool
 			continue
 		}
 		bytes := float64(v.Hi) * float64(shape.ElemSize)
+		if shape.Accumulator.Settles && bytes > maxSettlingBytes {
+			continue
+		}
 		if copied := bytes * float64(threads-1); copied <= maxPrivateBytes && copied*workPerPrivateByte <= l.Work() {
 			c.views, c.exclusive, c.chunks = append(c.views, i), c.exclusive|1<<i, max(c.chunks, int(bytes/mergeBytes))
 		}

@@ -26,6 +26,8 @@ type ViewShape struct {
 // An Accumulator is a view that threads may update private copies of, to be merged afterwards.
 // Its functions take a length in bytes.
 type Accumulator struct {
+	// Settles is set for an operation such as a minimum, which soon leaves most elements as they are.
+	Settles bool
 	// Fill makes a copy that would change nothing.
 	Fill  func(at unsafe.Pointer, bytes uintptr)
 	Merge func(into, from unsafe.Pointer, bytes uintptr)

@@ -77,10 +77,12 @@ func (f *File) accumulator(a emit.Accumulator) string {
 	identity := p.value(f.Identity(a.Op, a.Type))
 	// An element that this thread left alone may belong to another goroutine.
 	return fmt.Sprintf(`&%[1]s{
+Settles: %[11]t,
 Fill: func(_at %[2]s, _bytes uintptr) { %[3]s { %[4]s = %[5]s } },
 Merge: func(_into, _from %[2]s, _bytes uintptr) { %[3]s { if _v := %[6]s; %[7]s != %[8]s { %[9]s = %[10]s } } },
 }`, f.rt("Accumulator"), f.unsafe("Pointer"), each, element("_at"), identity, element("_from"),
-		f.toBits(a.Type, "_v"), f.toBits(a.Type, call(f.rt("Dynamic"), identity)), element("_into"), f.binary(a.Op, a.Type, element("_into"), "_v"))
+		f.toBits(a.Type, "_v"), f.toBits(a.Type, call(f.rt("Dynamic"), identity)), element("_into"), f.binary(a.Op, a.Type, element("_into"), "_v"),
+		a.Op != ir.OpAdd && a.Op != ir.OpMul && a.Op != ir.OpXor)
 }
 
 func (f *File) viewShapes(k *emit.Kernel) string {
