@@ -241,14 +241,13 @@ func (p *printer) loop(s *ir.Loop) {
 		return
 	}
 	p.hoistDivisions(s)
-	if last := p.lengths[s]; last != "" {
-		// The branches of the unrolled form are guessed right only if rows are alike.
-		length := p.define("u64", fmt.Sprintf("(u64)%s - (u64)%s", hi, index))
-		p.Braces(fmt.Sprintf("if (%s == %s)", length, last), func() { p.unrolled(s, index, hi) })
-		p.Else(func() {
-			p.Line("%s = %s;", last, length)
-			p.iterate(s, index, hi, p.block)
-		})
+	if recent := p.lengths[s]; recent != "" {
+		// The branches of the unrolled form are guessed right only if rows are alike, and its fetches upset the processor's own
+		// if they come now and then. Two rows are often alike by chance, so four are compared.
+		length := p.define("u64", fmt.Sprintf("(u16)((u64)%s - (u64)%s)", hi, index))
+		p.Line("%s = %[1]s << 16 | %s;", recent, length)
+		p.Braces(fmt.Sprintf("if (%s == %s * 0x0001000100010001u)", recent, length), func() { p.unrolled(s, index, hi) })
+		p.Else(func() { p.iterate(s, index, hi, p.block) })
 		return
 	}
 	p.iterate(s, index, hi, p.block)
