@@ -159,7 +159,7 @@ func TestSeveralTeamsOfParents(t *testing.T) {
 }
 
 func TestOclgrindReportsNothing(t *testing.T) {
-	if report := oracle.UnderOclgrind(t, "^TestSeveralTeamsOfParents$"); report != "" {
+	if report := oracle.UnderOclgrind(t, "^TestSeveralTeamsOfParents$|^TestChildLoops$/^rowSums$"); report != "" {
 		t.Errorf("%.4000s", report)
 	}
 }

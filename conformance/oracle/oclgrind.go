@@ -25,6 +25,9 @@ func UnderOclgrind(t *testing.T, tests string) string {
 	// The command itself crashes Go programs, so its library is loaded as a platform.
 	child.Env = append(os.Environ(), devicetest.OnlyVariable+"=opencl", "SINTER_TEST_REQUIRE=1", "OCLGRIND_DATA_RACES=1", "OCLGRIND_LOG="+log,
 		"OCL_ICD_VENDORS="+filepath.Join(filepath.Dir(command), "../lib/oclgrind/liboclgrind-rt-icd.so"))
+	// Clang leaves a scope through a switch, which LLVM narrows to a few bits, and Oclgrind then misses its negative cases.
+	// The kernel cache knows nothing of this option.
+	child.Env = append(child.Env, "OCLGRIND_BUILD_OPTIONS=-disable-lifetime-markers", "XDG_CACHE_HOME="+t.TempDir())
 	if output, err := child.CombinedOutput(); err != nil {
 		t.Errorf("%v\n%s", err, output)
 	}

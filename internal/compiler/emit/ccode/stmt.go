@@ -42,7 +42,7 @@ type printer struct {
 	buffers map[*ir.Alloc]string
 	// paces names what each leading access remembers from row to row.
 	paces map[ir.Stmt]string
-	// lengths names, for a short child loop, the length that it last had.
+	// lengths names, for a short child loop, its last four lengths, in 16 bits each.
 	lengths map[*ir.Loop]string
 }
 
