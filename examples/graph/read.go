@@ -78,10 +78,12 @@ func readMatrix(lines *textfile.Lines, weighted bool) (l listing, err error) {
 	return l, nil
 }
 
+var blanked = strings.NewReplacer(";", " ", `"`, " ")
+
 // cells splits a line at blanks, commas and semicolons, and takes off quotes.
 // Where the vertices have no comma between them, a later one may be a decimal comma, and must not cut a weight short.
 func cells(line string) []string {
-	words := textfile.Fields(strings.NewReplacer(";", " ", `"`, " ").Replace(line))
+	words := textfile.Fields(blanked.Replace(line))
 	if len(words) > 2 && !strings.Contains(words[0]+words[1], ",") {
 		return words
 	}

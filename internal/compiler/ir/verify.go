@@ -1,9 +1,6 @@
 package ir
 
-import (
-	"errors"
-	"fmt"
-)
+import "fmt"
 
 // Verify checks that f is well formed: everything is used in scope, types agree, and parallel
 // loops hold no host code and are never left early.
@@ -11,7 +8,7 @@ func Verify(f *Func) error {
 	v := verifier{defined: ScopeOf(f.Body...).Defs, homes: map[int]*home{}, current: &home{}}
 	v.outermost = v.current
 	v.block(f.Body)
-	return errors.Join(v.errs...)
+	return v.firstError
 }
 
 type verifier struct {
@@ -19,7 +16,7 @@ type verifier struct {
 	// homes gives, by ID, the scope of each leaf, Var and label, and the innermost that a sound operation needs.
 	homes              map[int]*home
 	current, outermost *home
-	errs               []error
+	firstError         error
 }
 
 // A home is a scope that is or was open.
@@ -29,9 +26,9 @@ type home struct {
 }
 
 func (v *verifier) require(ok bool, s Stmt, problem string) {
-	if !ok && len(v.errs) == 0 {
+	if !ok && v.firstError == nil {
 		text := (&Func{Body: Block{s}}).String()
-		v.errs = append(v.errs, fmt.Errorf("%s in:\n%.600s", problem, text))
+		v.firstError = fmt.Errorf("%s in:\n%.600s", problem, text)
 	}
 }
 

@@ -62,9 +62,8 @@ func (u *unit) countSources(nest *analysis.Nest, loop *ir.Loop) (sources []ir.St
 
 // hasSteadyCounts reports whether each launch in a host loop is likely to find what the first did. Only speed depends on it.
 func (u *unit) hasSteadyCounts(nest *analysis.Nest, children []*ir.Loop, repeats *ir.Loop) bool {
-	scope, effects := ir.ScopeOf(repeats), analysis.EffectsOf(repeats)
-	// Host code seldom rebuilds a matrix, and what it stores is not known.
-	effects.Opaque = false
+	// What host code stores is not known, but it seldom rebuilds a matrix.
+	scope, stores := ir.ScopeOf(repeats), analysis.EffectsOf(repeats).Stores
 	var isSteady func(v *ir.Value) bool
 	isSteady = func(v *ir.Value) bool {
 		return !v.Contains(func(leaf *ir.Value) bool {
@@ -74,7 +73,7 @@ func (u *unit) hasSteadyCounts(nest *analysis.Nest, children []*ir.Loop, repeats
 			case *ir.Loop:
 				return !def.Parallel || !isSteady(def.Lo) || !isSteady(def.Hi)
 			case *ir.Load:
-				return !isSteady(def.Addr) || slices.ContainsFunc(effects.Stores, func(c analysis.Cell) bool { return c.Addr.Root() == def.Addr.Root() })
+				return !isSteady(def.Addr) || slices.ContainsFunc(stores, func(c analysis.Cell) bool { return c.Addr.Root() == def.Addr.Root() })
 			}
 			return true
 		})

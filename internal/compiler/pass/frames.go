@@ -78,7 +78,7 @@ func (f frameMemory) eachScalar(v *ir.Var, start, at *ir.Value, visit func(t *ir
 			out = append(out, walk(field, f.Field(t, addr, i), f.offset(word, t.LeafOffset(i)))...)
 		}
 		if t.Kind == ir.KindArray {
-			loop := &ir.Loop{Index: f.Result(ir.Int), Lo: f.Int(0), Hi: f.Int(t.Len), Step: 1, Scaffold: true, Sources: []ir.Source{f.source}}
+			loop := f.scaffold(f.Int(t.Len), f.source)
 			loop.Body = walk(t.Elem, f.Index(t.Elem, addr, loop.Index, loop.Hi), f.Add(word, f.Mul(loop.Index, f.Int(t.Elem.Leaves))))
 			out = append(out, loop)
 		}

@@ -89,7 +89,7 @@ func (g *gatherer) scratch(words int64, body *ir.Block) frameMemory {
 }
 
 func (g *gatherer) plainLoop(lo, hi *ir.Value, body func(i *ir.Value) ir.Block) *ir.Loop {
-	loop := &ir.Loop{Index: g.Result(ir.Int), Lo: lo, Hi: hi, Step: 1, Sources: []ir.Source{g.source}}
+	loop := g.newLoop(lo, hi, false, []ir.Source{g.source})
 	loop.Body = body(loop.Index)
 	return loop
 }

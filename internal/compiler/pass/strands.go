@@ -41,7 +41,8 @@ func (m *machine) assemble() *ir.Loop {
 		strands:     m.Result(ir.Int), budget: m.Result(ir.Int), overflowed: m.Result(ir.Bool), top: m.newVar(ir.Int, "top"), spent: m.newVar(ir.Int, "spent"),
 	}
 	r := m.round
-	kernel := &ir.Loop{Index: m.Result(ir.Int), Lo: m.Int(0), Hi: r.strands, Step: 1, Parallel: true, Strands: true, Sources: []ir.Source{m.source}}
+	kernel := m.newLoop(m.Int(0), r.strands, true, []ir.Source{m.source})
+	kernel.Strands = true
 	entry := m.Mul(kernel.Index, m.Int(entryWords))
 	loadHeader, header := r.load(entry, ir.Int)
 	loadTop, top := r.load(r.offset(entry, 1), ir.Int)
@@ -53,12 +54,20 @@ func (m *machine) assemble() *ir.Loop {
 	for _, v := range []*ir.Var{m.next, r.top, r.spent} {
 		kernel.Body = append(kernel.Body, &ir.Decl{Var: v})
 	}
-	run := &ir.Loop{Index: m.Result(ir.Int), Lo: m.Int(0), Step: 1, Scaffold: true, Body: steps, Sources: kernel.Sources}
+	run := m.scaffold(nil, m.source)
+	run.Body = steps
 	getTop, left := m.read(ir.Place{Var: r.top}, ir.Int)
 	kernel.Body = slices.Concat(kernel.Body, m.declarations(), ir.Block{loadHeader, loadTop, loadEnd, &ir.Set{Var: r.top, Value: top}},
 		m.transfer(r.restore, header, sorted(m.inHeader)), ir.Block{&ir.Labeled{Label: m.stop, Body: ir.Block{run}}},
 		m.transfer(r.save, header, sorted(m.inHeader)), ir.Block{getTop, r.store(r.offset(entry, 1), left)})
 	return kernel
+}
+
+// scaffold returns an empty plain loop from 0, which is endless if hi is nil.
+func (u *unit) scaffold(hi *ir.Value, source ir.Source) *ir.Loop {
+	loop := u.newLoop(u.Int(0), hi, false, []ir.Source{source})
+	loop.Scaffold = true
+	return loop
 }
 
 func (m *machine) transfer(move func(at *ir.Value, v *ir.Var, start *ir.Value) ir.Block, frame *ir.Value, vars []*ir.Var) (out ir.Block) {
@@ -199,7 +208,7 @@ func (m *machine) declarePlan() string {
 func (m *machine) rounds(start goCode, launch ir.Stmt) ir.Block {
 	r, done := m.round, &ir.Label{ID: m.NextID()}
 	strands := fmt.Sprint("_strands", done.ID)
-	loop := &ir.Loop{Index: m.Result(ir.Int), Lo: m.Int(0), Step: 1, Scaffold: true, Sources: []ir.Source{m.source}}
+	loop := m.scaffold(nil, m.source)
 	loop.Body = append(m.ask(goText(strands+".Next()"), m.source.Pos, r.words, r.pointers, r.length, r.strands, r.budget, r.overflowed),
 		&ir.Check{Cond: m.Not(r.overflowed), Format: "runtime error: stack overflow: the calls that this loop has yet to finish take more than 1 GiB, and seem to have no end", Pos: m.source.Pos},
 		&ir.If{Cond: m.Binary(ir.OpEq, r.strands, m.Int(0)), Then: ir.Block{&ir.Break{Label: done}}}, launch)
