@@ -51,14 +51,28 @@ func (m *costModel) trips(loop *ir.Loop) *ir.Value {
 	return m.b.Float(ir.Float64, guessedTrips)
 }
 
+// access weighs a load or a store. One at an index from the data takes a lane at a time, and often misses the cache.
+func (m *costModel) access(addr *ir.Value) int {
+	const inRow, anywhere = 2, 40
+	if addr.Contains(func(v *ir.Value) bool {
+		load, ok := m.Defs[v].(*ir.Load)
+		return ok && !InHeader(load.Addr)
+	}) {
+		return anywhere
+	}
+	return inRow
+}
+
 // own weighs a statement and the operations that it is the first to need.
 func (m *costModel) own(s ir.Stmt) int {
 	weight := 0
 	switch s := s.(type) {
 	case *ir.Check:
 		return 0
-	case *ir.Load, *ir.Store:
-		weight = 2
+	case *ir.Load:
+		weight = m.access(s.Addr)
+	case *ir.Store:
+		weight = m.access(s.Addr)
 	case *ir.Atomic:
 		weight = 100
 	case *ir.Update:
@@ -107,6 +121,26 @@ func Work(loop *ir.Loop) (operations, accesses int) {
 		}
 	}
 	return operations, accesses
+}
+
+// IsLightWalk reports whether s is a short body that mostly loads, such as a row of a sparse matrix.
+// Gathering for one costs more than vector arithmetic saves.
+func IsLightWalk(s *ir.Loop) bool {
+	const maxSize = 12
+	operations, accesses := Work(s)
+	return s.Hi != nil && s.Step == 1 && !s.Inclusive && len(ir.Exits(s)) == 0 && !ir.Has[*ir.Loop](s.Body...) &&
+		ir.Size(s) <= maxSize && accesses > 0 && operations <= accesses
+}
+
+// GathersLittle reports whether s uses elements at indices that it loads, and computes little with them.
+func GathersLittle(s *ir.Loop) bool {
+	operations, accesses := Work(s)
+	body := ir.ScopeOf(s.Body...)
+	return operations <= accesses && !ir.Has[*ir.Loop](s.Body...) && ir.Any(func(stmt ir.Stmt) bool {
+		read, _ := ir.Reads(stmt)
+		written, _ := ir.Writes(stmt)
+		return read.Addr != nil && body.Varies(read.Addr) || written.Addr != nil && body.Varies(written.Addr)
+	}, s)
 }
 
 // Share estimates which part of the work in outer is done in the loops parts, taking every unknown trip count to be the same.

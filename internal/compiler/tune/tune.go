@@ -79,10 +79,10 @@ func rearrange(b *ir.Builder, k *emit.Kernel) Kernel {
 	checked := t.copyOf(top)
 	body := ir.Block{top}
 	if !t.Off.Has(technique.Aggregation) {
-		body = t.batchAppends(body)
+		body = t.separateEvenRows(t.batchAppends(body))
 	}
 	if k.Loop.Strands || len(body) > 1 {
-		// The other steps would not keep to the order that stacks and batches need.
+		// The other steps expect one loop, and would not keep to the order that stacks and batches need.
 		return t.finish(pass.GuardLoops(b, body), top)
 	}
 	t.checkGrids(top)

@@ -88,7 +88,7 @@ func WhyScalar(b *ir.Builder, k *emit.Kernel, loop *ir.Loop) string {
 	if k.Launch.Ordered != "" {
 		return "it runs in order"
 	}
-	if loop.Ragged && gathersLittle(loop) {
+	if loop.Ragged && analysis.GathersLittle(loop) {
 		return "it is short, and mostly waits for elements that lie anywhere"
 	}
 	if !loop.Strands && ir.Has[*ir.Alloc](loop) && interleaves(b, loop) {
@@ -113,9 +113,7 @@ func (p *printer) function(name string) string {
 			}
 		}
 		for s := range ir.Walk(k.Loop) {
-			if loop, ok := s.(*ir.Loop); ok && loop.Ragged && loop.Parallel && gathersLittle(loop) && isLightWalk(loop) && !ir.Has[*ir.If](loop) && !emit.Polls(p.Builder, loop) {
-				p.lengths[loop] = p.variable("u64", "0")
-			} else if leads(s) {
+			if leads(s) {
 				p.paces[s] = p.Define(func(name string) string { return "pace " + name + " = {0};" })
 			}
 		}

@@ -126,31 +126,11 @@ func (v *vectoriser) lockstep(s *ir.Loop) {
 	})
 }
 
-// isLightWalk reports whether s is a short body that mostly loads, such as a row of a sparse matrix.
-// Gathering for one costs more than vector arithmetic saves.
-func isLightWalk(s *ir.Loop) bool {
-	const maxSize = 12
-	operations, accesses := analysis.Work(s)
-	return s.Hi != nil && s.Step == 1 && !s.Inclusive && len(ir.Exits(s)) == 0 && !ir.Has[*ir.Loop](s.Body...) &&
-		ir.Size(s) <= maxSize && accesses > 0 && operations <= accesses
-}
-
-// gathersLittle reports whether s uses elements at indices that it loads, and computes little with them.
-func gathersLittle(s *ir.Loop) bool {
-	operations, accesses := analysis.Work(s)
-	body := ir.ScopeOf(s.Body...)
-	return operations <= accesses && !ir.Has[*ir.Loop](s.Body...) && ir.Any(func(stmt ir.Stmt) bool {
-		read, _ := ir.Reads(stmt)
-		written, _ := ir.Writes(stmt)
-		return read.Addr != nil && body.Varies(read.Addr) || written.Addr != nil && body.Varies(written.Addr)
-	}, s)
-}
-
 // goesLaneByLane reports whether s is a light walk whose range differs between lanes, perhaps with its guard.
 func (v *vectoriser) goesLaneByLane(s ir.Stmt) bool {
 	if guard, ok := s.(*ir.If); ok && guard.Guard && len(guard.Then) == 1 {
 		s = guard.Then[0]
 	}
 	loop, ok := s.(*ir.Loop)
-	return ok && v.lanes.Ragged(loop) && isLightWalk(loop) && !emit.Polls(v.Builder, loop)
+	return ok && v.lanes.Ragged(loop) && analysis.IsLightWalk(loop) && !emit.Polls(v.Builder, loop)
 }

@@ -1,6 +1,7 @@
 package ccode
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/sinter-go/sinter/internal/compiler/analysis"
@@ -42,13 +43,13 @@ func newLookahead(b *ir.Builder, k *emit.Kernel, loop *ir.Loop) *lookahead {
 	return &lookahead{Builder: b, kernel: k, scope: ir.ScopeOf(loop), parent: loop, chains: map[*ir.Value]int{}}
 }
 
-// fetchesFor returns nothing unless loop has a child whose row takes two loads to find, or lies behind a pointer.
-func fetchesFor(b *ir.Builder, k *emit.Kernel, loop *ir.Loop) (all []fetch, l *lookahead) {
+// fetches returns those of a parent, and whether a child's row takes two loads to find or lies behind a pointer.
+// Rows that follow one another are left to the children.
+func (l *lookahead) fetches() (all []fetch, scattered bool) {
+	loop, firsts := l.parent, ir.Substitution{}
 	if !loop.Parallel || !ir.Any(func(child *ir.Loop) bool { return child.Ragged }, loop.Body...) {
-		return nil, nil
+		return nil, false
 	}
-	l = newLookahead(b, k, loop)
-	scattered, firsts := false, ir.Substitution{}
 	for child := range ir.Find[*ir.Loop](loop.Body...) {
 		firsts[child.Index] = child.Lo
 	}
@@ -57,17 +58,14 @@ func fetchesFor(b *ir.Builder, k *emit.Kernel, loop *ir.Loop) (all []fetch, l *l
 		if !reads || place.Addr == nil {
 			continue
 		}
-		f := fetch{addr: b.Substitute(place.Addr, firsts)}
+		f := fetch{addr: l.Substitute(place.Addr, firsts)}
 		f.loads, f.isRow = l.chain(f.addr), f.addr != place.Addr
 		// What a row's elements lead to is left alone: only the first of them would be fetched.
 		if f.loads > 0 && f.loads <= maxChain && len(all) < maxFetches && !l.followsRow(place.Addr) && !slices.ContainsFunc(all, func(other fetch) bool { return l.isNear(other.addr, f.addr) }) {
 			all, scattered = append(all, f), scattered || f.isRow && (f.loads > 1 || l.scope.Varies(f.addr.Root()))
 		}
 	}
-	if !scattered {
-		return nil, nil
-	}
-	return all, l
+	return slices.DeleteFunc(all, func(f fetch) bool { return f.isRow && !scattered }), scattered
 }
 
 func (l *lookahead) followsRow(addr *ir.Value) bool {
@@ -137,41 +135,90 @@ func (l *lookahead) forLater(v *ir.Value, later ir.Substitution, loads *ir.Block
 
 // LooksAhead reports whether a loop fetches the rows of later iterations.
 func LooksAhead(b *ir.Builder, k *emit.Kernel, loop *ir.Loop) bool {
-	all, _ := fetchesFor(b, k, loop)
-	return len(all) > 0 && !k.Off.Has(technique.Prefetch)
+	_, scattered := newLookahead(b, k, loop).fetches()
+	return scattered && !k.Off.Has(technique.Prefetch)
+}
+
+// lookAhead writes what comes before a loop that starts at index, and returns what writes the fetches of each iteration.
+func (p *printer) lookAhead(loop *ir.Loop, index string) func() {
+	l := newLookahead(p.Builder, p.kernel, loop)
+	switch all, scattered := l.fetches(); {
+	case p.kernel.Off.Has(technique.Prefetch):
+	case len(all) > 0:
+		p.scattered = p.scattered || scattered
+		return func() { p.fetchForParents(l, all) }
+	case loop.Ragged && loop.Parallel && !p.scattered && !ir.Has[*ir.Loop](loop.Body...):
+		p.fetchStreams(loop, index)
+		return p.fetchForChildren(l)
+	}
+	return func() {}
+}
+
+// fetchStreams serves short walks, which defeat the processor's own prefetchers though each starts where the last ended.
+func (p *printer) fetchStreams(walk *ir.Loop, index string) {
+	p.Braces("if (RARELY(!cached))", func() {
+		p.Bind(walk.Index, emit.Scalar, index)
+		scope := ir.ScopeOf(walk.Body...)
+		for load := range ir.Find[*ir.Load](walk.Body...) {
+			if !p.kernel.Off.Has(technique.Prefetch) && !scope.Varies(load.Addr) && load.Addr.Uses(walk.Index) {
+				p.Line("__builtin_prefetch(%s + %d);", p.value(load.Addr), prefetchDistance)
+			}
+		}
+	})
+}
+
+// A gather is the element that a later child will reach through a load, which is safe while index is below end.
+type gather struct {
+	addr, index, end *ir.Value
+	load             *ir.Load
+}
+
+// gatherAhead returns nil unless addr is one load away in a table that may be large. The end is 0 where fetching is of no use.
+func (l *lookahead) gatherAhead(addr *ir.Value) *gather {
+	for addr.Op == ir.OpField {
+		addr = addr.Args[0]
+	}
+	if addr.Op != ir.OpIndex || l.chain(addr) != 1 || l.scope.Varies(addr.Args[2]) {
+		return nil
+	}
+	var way ir.Block
+	later := l.forLater(addr, ir.Substitution{l.parent.Index: l.Add(l.parent.Index, l.Int(gatherDistance))}, &way)
+	g := &gather{addr: later, load: way[0].(*ir.Load)}
+	conds := g.load.When.Conjuncts()
+	at := slices.IndexFunc(conds, l.scope.Varies)
+	if len(way) > 1 || at < 0 || slices.ContainsFunc(conds[at+1:], l.scope.Varies) || conds[at].Op != ir.OpBelow || l.scope.Varies(conds[at].Args[1]) {
+		return nil
+	}
+	bound, large := conds[at], l.Binary(ir.OpLt, l.Int(smallTable/max(addr.Mem.Size, 1)), addr.Args[2])
+	conds[at], g.load.When = large, nil
+	g.index, g.end = bound.Args[0], l.Select(l.All(conds...), bound.Args[1], l.Int(0))
+	return g
 }
 
 // fetchForChildren serves a child loop whose rows follow one another, so that it can look into those of later parents.
-// The processor does that by itself unless it keeps guessing a branch wrong.
-func (p *printer) fetchForChildren(loop *ir.Loop) {
-	l, fetched := newLookahead(p.Builder, p.kernel, loop), map[*ir.Value]bool{}
-	for s := range ir.Walk(loop.Body...) {
-		place, reads := ir.Reads(s)
-		if addr := place.Addr; reads && addr != nil && addr.Op == ir.OpIndex && !fetched[addr] && l.chain(addr) == 1 && !l.scope.Varies(addr.Args[2]) {
-			fetched[addr] = true
-			large := p.Binary(ir.OpLt, p.Int(smallTable/max(addr.Mem.Size, 1)), addr.Args[2])
-			p.Braces("if (!cached && "+p.value(large)+")", func() {
-				var way ir.Block
-				addr = l.forLater(addr, ir.Substitution{loop.Index: p.Add(loop.Index, p.Int(gatherDistance))}, &way)
-				p.block(way)
-				p.Line("__builtin_prefetch(%s);", p.value(addr))
+func (p *printer) fetchForChildren(l *lookahead) func() {
+	var gathers []*gather
+	var ends []string
+	for s := range ir.Walk(l.parent.Body...) {
+		if place, reads := ir.Reads(s); reads && place.Addr != nil && len(gathers) < maxFetches {
+			g := l.gatherAhead(place.Addr)
+			if g != nil && !slices.ContainsFunc(gathers, func(other *gather) bool { return other.addr.Args[0] == g.addr.Args[0] && other.load.Addr == g.load.Addr }) {
+				gathers, ends = append(gathers, g), append(ends, p.define("u64", fmt.Sprintf("(u64)%s & (cached - 1)", p.value(g.end))))
+			}
+		}
+	}
+	return func() {
+		for i, g := range gathers {
+			p.Braces(fmt.Sprintf("if (!RARELY((u64)%s >= %s))", p.value(g.index), ends[i]), func() {
+				p.block(ir.Block{g.load})
+				p.Line("__builtin_prefetch(%s);", p.value(g.addr))
 			})
 		}
 	}
 }
 
-func (p *printer) lookAhead(loop *ir.Loop) {
-	if p.kernel.Off.Has(technique.Prefetch) {
-		return
-	}
-	all, l := fetchesFor(p.Builder, p.kernel, loop)
-	if p.scattered = p.scattered || len(all) > 0; len(all) == 0 {
-		branches := ir.Has[*ir.If](loop) || ir.Any(func(s *ir.Update) bool { return s.Addr != nil }, loop)
-		if loop.Ragged && loop.Parallel && branches && !p.scattered && !ir.Has[*ir.Loop](loop.Body...) {
-			p.fetchForChildren(loop)
-		}
-		return
-	}
+func (p *printer) fetchForParents(l *lookahead, all []fetch) {
+	loop := l.parent
 	longest := slices.MaxFunc(all, func(a, b fetch) int { return a.loads - b.loads }).loads
 	p.Braces("if (!cached)", func() {
 		for loads := 1; loads <= longest; loads++ {

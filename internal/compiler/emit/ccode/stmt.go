@@ -8,7 +8,6 @@ import (
 	"github.com/sinter-go/sinter/internal/compiler/analysis"
 	"github.com/sinter-go/sinter/internal/compiler/emit"
 	"github.com/sinter-go/sinter/internal/compiler/ir"
-	"github.com/sinter-go/sinter/internal/compiler/technique"
 )
 
 // maxStackArray is the size in bytes of the largest local array that goes on a thread's stack.
@@ -42,13 +41,11 @@ type printer struct {
 	buffers map[*ir.Alloc]string
 	// paces names what each leading access remembers from row to row.
 	paces map[ir.Stmt]string
-	// lengths names, for a short child loop, its last four lengths, in 16 bits each.
-	lengths map[*ir.Loop]string
 }
 
 func newPrinter(b *ir.Builder, sites *emit.Sites, k *emit.Kernel, set InstructionSet) *printer {
 	return &printer{
-		Builder: b, sites: sites, kernel: k, set: set, reports: map[*ir.Loop]*LaneReport{}, paces: map[ir.Stmt]string{}, lengths: map[*ir.Loop]string{},
+		Builder: b, sites: sites, kernel: k, set: set, reports: map[*ir.Loop]*LaneReport{}, paces: map[ir.Stmt]string{},
 		vars: map[*ir.Var]string{}, hits: map[*ir.Var]string{}, labels: map[*ir.Label]string{}, buffers: map[*ir.Alloc]string{},
 	}
 }
@@ -241,30 +238,12 @@ func (p *printer) loop(s *ir.Loop) {
 		return
 	}
 	p.hoistDivisions(s)
-	if recent := p.lengths[s]; recent != "" {
-		// The branches of the unrolled form are guessed right only if rows are alike, and its fetches upset the processor's own
-		// if they come now and then. Two rows are often alike by chance, so four are compared.
-		length := p.define("u64", fmt.Sprintf("(u16)((u64)%s - (u64)%s)", hi, index))
-		p.Line("%s = %[1]s << 16 | %s;", recent, length)
-		p.Braces(fmt.Sprintf("if (%s == %s * 0x0001000100010001u)", recent, length), func() { p.unrolled(s, index, hi) })
-		p.Else(func() { p.iterate(s, index, hi, p.block) })
-		return
-	}
 	p.iterate(s, index, hi, p.block)
 }
 
 // unrolled runs four iterations at a time, and then two and one.
 func (p *printer) unrolled(s *ir.Loop, index, hi string) {
-	// Short walks defeat the processor's own prefetchers, though each starts where the last ended.
-	p.Braces("if (RARELY(!cached))", func() {
-		p.Bind(s.Index, emit.Scalar, index)
-		scope := ir.ScopeOf(s.Body...)
-		for load := range ir.Find[*ir.Load](s.Body...) {
-			if !p.kernel.Off.Has(technique.Prefetch) && !scope.Varies(load.Addr) && load.Addr.Uses(s.Index) {
-				p.Line("__builtin_prefetch(%s + %d);", p.value(load.Addr), prefetchDistance)
-			}
-		}
-	})
+	p.fetchStreams(s, index)
 	p.Braces(fmt.Sprintf("if (!RARELY(%s >= %s))", index, hi), func() {
 		at := p.variable("u64", index)
 		left := p.define("u64", fmt.Sprintf("(u64)%s - %s", hi, at))
@@ -329,10 +308,11 @@ func (p *printer) hoistDivisions(s *ir.Loop) {
 }
 
 func (p *printer) iterate(s *ir.Loop, index, hi string, body func(ir.Block)) {
+	fetch := p.lookAhead(s, index)
 	p.Braces(loopHead(s, index, hi), func() {
 		p.Bind(s.Index, emit.Scalar, index)
 		p.poll(s)
-		p.lookAhead(s)
+		fetch()
 		body(s.Body)
 	})
 }

@@ -2,7 +2,9 @@ package ccode
 
 import (
 	"fmt"
+	"slices"
 
+	"github.com/sinter-go/sinter/internal/compiler/analysis"
 	"github.com/sinter-go/sinter/internal/compiler/emit"
 	"github.com/sinter-go/sinter/internal/compiler/ir"
 )
@@ -37,30 +39,37 @@ func (v *vectoriser) leadsStream(a *access) bool {
 	return a.addr.Root().Op != ir.OpFresh
 }
 
-// prefetchGathers fetches what later iterations will read at the indices that they start by loading.
+// prefetchGathers fetches what later iterations will use at the indices that they start by loading.
 func (v *vectoriser) prefetchGathers(index, hi string) {
 	body, scope := v.loop.Body, ir.ScopeOf(v.loop.Body...)
-	// Nothing stands before these loads, so every iteration can make them.
+	// No test stands before these loads, so every iteration can make them.
 	var indices ir.Block
 	for _, s := range body {
-		load, ok := s.(*ir.Load)
-		if !ok {
+		a := v.accessOf(s)
+		if a == nil {
 			break
 		}
-		if a := v.accessOf(s); a.isConsecutive() && a.t.IsInteger() && load.When == nil && !scope.Varies(load.Addr) {
-			indices = append(indices, load)
+		if a.result != nil && a.isConsecutive() && a.t.IsInteger() && a.when == nil && !scope.Varies(a.addr) {
+			indices = append(indices, s)
 		}
 	}
 	known := ir.ScopeOf(indices...)
 	var targets []*ir.Value
 	seen, large := map[*ir.Value]bool{}, v.Bool(false)
-	for _, s := range body {
+	// Under a condition an index may only be a mark, and fetching from nowhere takes long.
+	guards := map[*ir.Value]*ir.Value{}
+	for s := range ir.Walk(body...) {
 		a := v.accessOf(s)
-		if a == nil || a.result == nil || seen[a.anchor] || a.addr.Root().Op == ir.OpFresh || !known.Varies(a.addr) {
+		if a == nil || seen[a.anchor] || a.addr.Root().Op == ir.OpFresh || !known.Varies(a.addr) {
 			continue
 		}
 		if a.addr.Contains(func(x *ir.Value) bool { return scope.Defs[x] != nil && known.Defs[x] == nil }) {
 			continue
+		}
+		if !slices.Contains(body, s) {
+			if guards[a.addr] = analysis.Reachable(v.Builder, a.addr); guards[a.addr] == nil {
+				continue
+			}
 		}
 		seen[a.anchor], targets = true, append(targets, a.addr)
 		for step := a.addr; step.Op.IsAddress(); step = step.Args[0] {
@@ -81,7 +90,11 @@ func (v *vectoriser) prefetchGathers(index, hi string) {
 				s := ir.Substitution{v.loop.Index: ahead}
 				v.printer.block(v.Clone(indices, s))
 				for _, target := range targets {
-					v.Line("__builtin_prefetch(%s);", v.value(v.Substitute(target, s)))
+					fetch := fmt.Sprintf("__builtin_prefetch(%s);", v.value(v.Substitute(target, s)))
+					if guard := guards[target]; guard != nil {
+						fetch = "if (" + v.likely(v.Substitute(guard, s)) + ") " + fetch
+					}
+					v.Line("%s", fetch)
 				}
 			})
 		}
