@@ -32,7 +32,7 @@ for test in *.test; do
 	fi
 done
 
-timeout 340 ./bench -device cuda "$@" || status=1
-timeout 60 ./bench -device cuda -only sinter,launch-each -workloads bfs,sssp,chains -size 1024 -rounds 3 || status=1
+timeout 300 ./bench -device cuda "$@" || status=1
+timeout 100 ./bench -device cuda -only sinter,cuda-dynamic -workloads bfs,sssp,bezier,chains -rounds 3 || status=1
 echo "finished in $SECONDS s"
 exit $status

@@ -35,6 +35,7 @@ var (
 		peerOn(onCPU, report.Tuned, peers.Tuned),
 		unfusedCUDA,
 		peerOn(onCUDA, report.FusedCUDA, peers.FusedCUDA),
+		{name: report.DynamicCUDA, peer: peers.Dynamic, possible: onCUDA},
 		peerOn(onCUDA, report.Torch, peers.Torch),
 	}
 )

@@ -19,3 +19,8 @@ func (t *Toolchain) setUpCUDA(ctx context.Context) error {
 		t.macros["__CUDACC_VER_MAJOR__"], t.macros["__CUDACC_VER_MINOR__"], strings.TrimSuffix(t.macros["__CUDA_ARCH__"], "0"))
 	return nil
 }
+
+func (t *Toolchain) setUpDynamicParallelism(ctx context.Context) error {
+	t.link = []string{"-rdc=true", "-lcudadevrt"}
+	return t.setUpCUDA(ctx)
+}

@@ -11,7 +11,7 @@ import (
 
 func TestCUDAPeersCompileAndLink(t *testing.T) {
 	t.Setenv("NVCCFLAGS", "-arch=sm_90 -Werror all-warnings -Xptxas -warn-spills")
-	for _, peer := range []*Peer{CUDA, FusedCUDA} {
+	for _, peer := range []*Peer{CUDA, FusedCUDA, Dynamic} {
 		toolchain, err := peer.Find(t.Context())
 		if err != nil {
 			testenv.Missing(t, err.Error())

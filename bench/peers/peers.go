@@ -4,7 +4,7 @@
 // results; openmp.c runs the Go source's loops one by one, portable.cpp does so through Kokkos or
 // RAJA, halide.cpp leaves the schedule to Halide, and tuned.c is what an expert would write.
 // On a GPU, problem.cuh uploads the inputs for unfused.cu and
-// fused.cu, and compiled.py uses torch.compile.
+// fused.cu, dynamic.cu launches a grid from the device for each parent or call, and compiled.py uses torch.compile.
 package peers
 
 import (
@@ -45,6 +45,7 @@ var (
 
 	CUDA      = &Peer{source: "unfused.cu", setUp: (*Toolchain).setUpCUDA}
 	FusedCUDA = &Peer{source: "fused.cu", setUp: (*Toolchain).setUpCUDA}
+	Dynamic   = &Peer{source: "dynamic.cu", setUp: (*Toolchain).setUpDynamicParallelism}
 	Torch     = &Peer{source: "compiled.py", setUp: (*Toolchain).setUpTorch}
 )
 

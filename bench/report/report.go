@@ -13,18 +13,19 @@ type Implementation string
 
 // The implementations.
 const (
-	PlainGo    Implementation = "go"
-	Sinter     Implementation = "sinter"
-	FusionOff  Implementation = "fusion-off"  // Sinter with a launch for each loop
-	LaunchEach Implementation = "launch-each" // Sinter with a launch for each parent or generation
-	OpenMP     Implementation = "openmp"
-	Kokkos     Implementation = "kokkos"
-	RAJA       Implementation = "raja"
-	Halide     Implementation = "halide"
-	Tuned      Implementation = "tuned" // C, tuned by hand
-	CUDA       Implementation = "cuda"
-	FusedCUDA  Implementation = "cuda-fused"
-	Torch      Implementation = "torch"
+	PlainGo     Implementation = "go"
+	Sinter      Implementation = "sinter"
+	FusionOff   Implementation = "fusion-off"  // Sinter with a launch for each loop
+	LaunchEach  Implementation = "launch-each" // Sinter with a launch for each parent or generation
+	OpenMP      Implementation = "openmp"
+	Kokkos      Implementation = "kokkos"
+	RAJA        Implementation = "raja"
+	Halide      Implementation = "halide"
+	Tuned       Implementation = "tuned" // C, tuned by hand
+	CUDA        Implementation = "cuda"
+	FusedCUDA   Implementation = "cuda-fused"
+	DynamicCUDA Implementation = "cuda-dynamic" // CUDA dynamic parallelism
+	Torch       Implementation = "torch"
 )
 
 // A Report is one run of the benchmark.

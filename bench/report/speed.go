@@ -39,6 +39,7 @@ func (r *Report) speedColumns() (columns []column) {
 	against(Tuned, "of hand-tuned C", percent, !r.Accelerator)
 	against(CUDA, "over unfused CUDA", times, false)
 	against(FusedCUDA, "of hand-fused CUDA", percent, false)
+	against(DynamicCUDA, "over dynamic parallelism", times, false)
 	against(Torch, "over torch.compile", times, false)
 	if !r.Accelerator || slices.ContainsFunc(r.Workloads, func(w Workload) bool { return w.Bandwidth > 0 }) {
 		columns = append(columns, column{heading: "of bandwidth", cell: func(w Workload) string { return percent(w.bandwidthShare(w.of(Sinter))) }})

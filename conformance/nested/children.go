@@ -175,3 +175,15 @@ func neverSliced(frontier, starts []int, values, sums []int32, from int) {
 		}
 	}
 }
+
+//sinter:compile
+func products(starts, columns []int32, x, y []int) (total int) {
+	for i := range par.N(len(y)) {
+		sum := i
+		for k := range par.Range(starts[i], starts[i+1]) {
+			sum += x[columns[k]]
+		}
+		y[i], total = sum, total+sum*x[i]
+	}
+	return total
+}

@@ -146,3 +146,22 @@ func sortRows(rows [][]int32) {
 		sortShorterFirst(rows[i])
 	}
 }
+
+// halvings recurses on the host, in a closure.
+//
+//sinter:compile
+func halvings(x []int) (calls int) {
+	var halve func(part []int)
+	halve = func(part []int) {
+		calls++
+		for i := range par.N(len(part)) {
+			part[i] += calls
+		}
+		if len(part) > 8 {
+			halve(part[:len(part)/2])
+			calls *= 2
+		}
+	}
+	halve(x)
+	return calls
+}

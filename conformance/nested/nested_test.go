@@ -24,6 +24,18 @@ func flat[T any](s *oracle.Source, n int) []T {
 	return oracle.Make[[]T](&oracle.Source{Rand: s.Rand, N: n, M: 1})
 }
 
+// evenRows returns a square matrix whose rows have four or five entries, in columns below limit, and two vectors.
+func evenRows(s *oracle.Source, limit int) []any {
+	starts, columns := []int32{0}, []int32{}
+	for range s.N {
+		for range 4 + s.IntN(2) {
+			columns = append(columns, int32(s.IntN(limit)))
+		}
+		starts = append(starts, int32(len(columns)))
+	}
+	return []any{starts, columns, flat[int](s, s.N), flat[int](s, s.N)}
+}
+
 func check(t *testing.T, cases ...oracle.Case) {
 	t.Helper()
 	targets := append(oracle.Targets(t), oracle.Irregular(t)...)
@@ -60,6 +72,10 @@ func TestChildLoops(t *testing.T) {
 		}},
 		oracle.Case{Plain: firstLongest, Twin: firstLongestOn, Launches: 1, Args: func(s *oracle.Source) []any {
 			return []any{cuts(s, s.M, s.N), flat[int32](s, s.N)}
+		}},
+		oracle.Case{Plain: products, Twin: productsOn, Launches: 1, Args: func(s *oracle.Source) []any { return evenRows(s, s.N) }},
+		oracle.Case{Plain: products, Twin: productsOn, Label: "stray column", Sizes: []int{33}, Panics: true, AnyFailure: true, Args: func(s *oracle.Source) []any {
+			return evenRows(s, 2*s.N)
 		}},
 		oracle.Case{Plain: iterate, Twin: iterateOn, Launches: 3, Args: func(s *oracle.Source) []any {
 			return []any{cuts(s, s.M, s.N), flat[int32](s, s.N), flat[int32](s, s.N), 3}
@@ -128,6 +144,7 @@ func TestCommonForms(t *testing.T) {
 			return []any{children, flat[int](s, s.N+1)}
 		}},
 		oracle.Case{Plain: closureInTheLoop, Twin: closureInTheLoopOn, Sizes: []int{40}},
+		oracle.Case{Plain: halvings, Twin: halvingsOn, Sizes: []int{40}},
 		oracle.Case{Plain: queens, Twin: queensOn, Sizes: []int{0, 4, 6}},
 		oracle.Case{Plain: floodFills, Twin: floodFillsOn, Sizes: few},
 		oracle.Case{Plain: quadrature, Twin: quadratureOn, Sizes: few},

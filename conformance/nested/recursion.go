@@ -285,3 +285,23 @@ func combs(x []int, parts int) {
 		comb(x[i*len(x)/parts:(i+1)*len(x)/parts], 0, false)
 	}
 }
+
+// relay's first loop needs nothing of its caller's second.
+func relay(own []int32, sums [][]int32, d int) {
+	for i := range par.N(len(own)) {
+		own[i] = 3*own[i] + int32(d)
+	}
+	for i := range par.N(len(own)) {
+		sums[d+1][i] = sums[d][(i+1)%len(own)] + sums[d][i] + 1
+	}
+	if d+2 < len(sums) {
+		relay(own, sums, d+1)
+	}
+}
+
+//sinter:compile
+func relays(own []int32, sums [][]int32) {
+	for range par.N(1) {
+		relay(own, sums, 0)
+	}
+}

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/sinter-go/sinter"
+	"github.com/sinter-go/sinter/internal/runtime/cudatest"
 	"github.com/sinter-go/sinter/internal/runtime/devicetest"
 )
 
@@ -108,6 +109,24 @@ func TestDeepRecursion(t *testing.T) {
 			t.Errorf("the comb ends in %d after %d launches, want %d", got[0], n, want[0])
 		}
 	})
+}
+
+func TestACallWaitsOnlyForWhatItUses(t *testing.T) {
+	dev := devicetest.Open(t, "cuda")
+	if dev == nil || os.Getenv("SINTER_CUDA_LIBRARY") == "" {
+		t.Skip("only the test driver for CUDA counts barriers")
+	}
+	const width, calls = 64, 2000
+	own, sums := make([]int32, width), sinter.Make2[int32](calls+1, width)
+	wantOwn, wantSums := make([]int32, width), sinter.Make2[int32](calls+1, width)
+	relays(wantOwn, wantSums)
+	before := cudatest.Barriers(t)
+	if err := relaysOn(t.Context(), dev, own, sums); err != nil || !slices.Equal(own, wantOwn) || !slices.Equal(sums[calls], wantSums[calls]) {
+		t.Fatalf("the results differ from plain Go's, with error %v", err)
+	}
+	if each := float64(cudatest.Barriers(t)-before) / calls; each < 1 || each > 1.2 {
+		t.Errorf("%.2f barriers for each call, want one, before its second loop", each)
+	}
 }
 
 func TestEndlessRecursionEnds(t *testing.T) {

@@ -62,7 +62,7 @@ func GPUs(t *testing.T) []Target {
 	t.Helper()
 	var targets []Target
 	for _, name := range []string{"opencl", "cuda"} {
-		for _, mapping := range []string{"teams", ""} {
+		for _, mapping := range []string{string(gpu.Teams), ""} {
 			if name == "opencl" && mapping != "" && openCLIsProcessor() {
 				continue
 			}
@@ -83,7 +83,10 @@ func GPUs(t *testing.T) []Target {
 // Irregular opens the GPUs in the further settings that only child loops of uneven length can tell apart.
 func Irregular(t *testing.T) (targets []Target) {
 	t.Helper()
-	for _, setting := range [][3]string{{"opencl", strand.ModeVariable, string(strand.InGrid)}, {"opencl", gpu.MappingVariable, "gathered"}, {"cuda", gpu.MappingVariable, "gathered"}} {
+	for _, setting := range [][3]string{
+		{"opencl", strand.ModeVariable, string(strand.InGrid)}, {"opencl", gpu.MappingVariable, string(gpu.Gathered)},
+		{"cuda", gpu.MappingVariable, string(gpu.Gathered)}, {"cuda", gpu.MappingVariable, string(gpu.Warps)},
+	} {
 		if setting[0] == "opencl" && (setting[1] == gpu.MappingVariable) == openCLIsProcessor() {
 			continue
 		}

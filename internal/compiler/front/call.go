@@ -28,8 +28,10 @@ func (l *lowerer) invoke(e *ast.CallExpr, target ref, args []ref) (results []ref
 	if target.packageVariable != nil && l.parDepth > 0 {
 		target = ref{typ: target.typ, callee: l.initialFunction(e.Pos(), target.packageVariable)}
 	}
-	if l.parDepth > 0 && target.callee == nil {
-		target.callee = l.selfCallingClosure(e.Fun)
+	if target.callee == nil {
+		if c := l.selfCallingClosure(e.Fun); c != nil && (l.parDepth > 0 || l.leadsToPar(c)) {
+			target.callee = c
+		}
 	}
 	switch c := target.callee; {
 	case c == nil || c.span != nil:

@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	// GatheredParents is how many a GPU's team takes at once.
+	// GatheredParents is the most that a GPU's team takes at once.
 	GatheredParents = 128
 	// Their children make about mostPieces pieces, and each parent one more for its remainder.
 	mostPieces = 2 * GatheredParents
@@ -20,7 +20,7 @@ const (
 )
 
 // Gather returns a form of a kernel in which a team shares out the children of many parents together, or nil if it has none.
-// Its index is the first of those parents, and end stands for the end of the box.
+// Its index is the first of those parents, and end stands for their end.
 //
 //	par p { a; par c { b }; d }    =>    par first { par p { a; save }; scan; par piece { find its p; for c { b } }; par p { merge; d } }
 func Gather(b *ir.Builder, kernel *ir.Loop, end *ir.Value) *ir.Loop {

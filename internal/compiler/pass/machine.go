@@ -79,6 +79,8 @@ type pointKind int
 const (
 	// plainPoint waits for all the frames above it.
 	plainPoint pointKind = iota
+	// entryPoint starts a call. It has a frame only if the strand must stop there.
+	entryPoint
 	// forkPoint is the rest of a parallel loop, an iteration at a time, and piecePoint a part of one that runs at once.
 	forkPoint
 	piecePoint
@@ -163,7 +165,7 @@ func (m *machine) cutStatement(s ir.Stmt, then *segment) ir.Block {
 		m.exits[s.Label] = then
 		return m.cut(s.Body, then)
 	case *ir.Routine:
-		entry := m.newPoint(plainPoint, m.newSegment(), m.changedBy(s))
+		entry := m.newPoint(entryPoint, m.newSegment(), m.changedBy(s))
 		m.entries[s.Label], m.open = entry, append(m.open, s)
 		m.fill(entry.target, m.cut(s.Body, nil))
 		m.open = m.open[:len(m.open)-1]
@@ -213,7 +215,7 @@ func (m *machine) call(routine *ir.Routine, args []*ir.Value, back *point) ir.Bl
 	for i, param := range routine.Params {
 		out = append(out, &ir.Set{Var: m.home(param.Leaf), Value: args[i]})
 	}
-	return append(append(out, m.push(m.entries[routine.Label])...), m.jump(nil))
+	return append(append(out, m.jump(nil)), m.push(m.entries[routine.Label])...)
 }
 
 func (m *machine) cutPlainLoop(loop *ir.Loop, then *segment) ir.Block {

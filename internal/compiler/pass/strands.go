@@ -27,8 +27,9 @@ const (
 type roundValues struct {
 	frameMemory
 	strands, budget, overflowed *ir.Value
-	// top and spent belong to a strand.
+	// top and spent belong to a strand, and so does end, that of its room.
 	top, spent *ir.Var
+	end        *ir.Value
 }
 
 // assemble returns the kernel, once all the code has been cut.
@@ -47,7 +48,8 @@ func (m *machine) assemble() *ir.Loop {
 	loadHeader, header := r.load(entry, ir.Int)
 	loadTop, top := r.load(r.offset(entry, 1), ir.Int)
 	loadEnd, end := r.load(r.offset(entry, 2), ir.Int)
-	steps := m.when(0, m.pop(r.offset(header, m.headerWords), end))
+	m.round.end = end
+	steps := m.when(0, m.pop(r.offset(header, m.headerWords)))
 	for _, s := range slices.Backward(m.segments) {
 		steps = append(steps, m.when(s.number, m.finish(s))...)
 	}
@@ -91,11 +93,18 @@ func (m *machine) spend(amount *ir.Value) ir.Block {
 	return ir.Block{get, &ir.Set{Var: m.round.spent, Value: m.Add(spent, amount)}}
 }
 
-func (m *machine) pop(bottom, end *ir.Value) ir.Block {
+// mustStop returns the condition that the strand is out of time or of room, with its top.
+func (m *machine) mustStop() (reads ir.Block, top, cond *ir.Value) {
 	r := m.round
 	getTop, top := m.read(ir.Place{Var: r.top}, ir.Int)
 	getSpent, spent := m.read(ir.Place{Var: r.spent}, ir.Int)
-	done := m.Or(m.Binary(ir.OpEq, top, bottom), m.Or(m.Binary(ir.OpLe, r.budget, spent), m.Binary(ir.OpLt, end, r.offset(top, mostPushed*m.frameWords))))
+	return ir.Block{getTop, getSpent}, top, m.Or(m.Binary(ir.OpLe, r.budget, spent), m.Binary(ir.OpLt, r.end, r.offset(top, mostPushed*m.frameWords)))
+}
+
+func (m *machine) pop(bottom *ir.Value) ir.Block {
+	r := m.round
+	reads, top, stops := m.mustStop()
+	done := m.Or(m.Binary(ir.OpEq, top, bottom), stops)
 	frame := r.offset(top, -m.frameWords)
 	loadPoint, number := r.load(r.offset(frame, pointWord), ir.Int)
 	var choice ir.Block
@@ -106,7 +115,7 @@ func (m *machine) pop(bottom, end *ir.Value) ir.Block {
 		}
 		choice = body
 	}
-	return slices.Concat(ir.Block{getTop, getSpent, &ir.If{Cond: done, Then: ir.Block{&ir.Break{Label: m.stop}}}},
+	return slices.Concat(reads, ir.Block{&ir.If{Cond: done, Then: ir.Block{&ir.Break{Label: m.stop}}}},
 		m.spend(m.Int(frameCost)), ir.Block{loadPoint, &ir.Set{Var: r.top, Value: frame}}, choice)
 }
 
@@ -139,14 +148,24 @@ func (m *machine) finish(s *segment) ir.Block {
 	r := m.round
 	return m.withoutExits(ir.Rewrite(m.charge(s.body), func(stmt ir.Stmt) ir.Block {
 		if p := m.pushes[stmt]; p != nil {
-			get, top := m.read(ir.Place{Var: r.top}, ir.Int)
-			return append(ir.Block{get, r.store(r.offset(top, pointWord), m.Int(p.number)), &ir.Set{Var: r.top, Value: r.offset(top, m.frameWords)}},
-				m.transfer(r.save, top, m.savedAt(p))...)
+			return m.saveFrame(p)
 		} else if v := m.clears[stmt]; v != nil {
 			return r.eachScalar(v, m.allocs[v].Result, m.Int(0), func(t *ir.Type, place ir.Place, _ *ir.Value) ir.Block { return ir.Block{assign(place, m.Zero(t))} })
 		}
 		return ir.Block{stmt}
 	}))
+}
+
+// saveFrame lets a call start at once if it can. A team's threads then wait for one another only where the data needs it,
+// so those that have finished the caller's loops go on with the part of the call that does not depend on them.
+func (m *machine) saveFrame(p *point) ir.Block {
+	r := m.round
+	reads, top, stops := m.mustStop()
+	push := append(ir.Block{r.store(r.offset(top, pointWord), m.Int(p.number)), &ir.Set{Var: r.top, Value: r.offset(top, m.frameWords)}}, m.transfer(r.save, top, m.savedAt(p))...)
+	if p.kind != entryPoint {
+		return append(reads, push...)
+	}
+	return append(reads, &ir.If{Cond: stops, Then: push, Else: append(m.spend(m.Int(frameCost)), m.jump(p.target))})
 }
 
 // withoutExits turns each break to a label that has been cut away into the choice of a segment.

@@ -28,6 +28,7 @@ func (t *tuner) separateEvenRows(body ir.Block) ir.Block {
 	if child.Parallel, child.Ragged = false, false; measuring == nil || analysis.Unvectorisable(plain) != "" {
 		return body
 	}
+	t.described = t.original
 	t.note(child.Pos(), "where the loop at %s is about as long for every parent, it runs as a plain loop, and the parents in lanes")
 	return append(measuring, &ir.If{Cond: even, Then: pass.Tidy(t.Builder, ir.Block{plain}), Else: body})
 }

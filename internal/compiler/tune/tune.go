@@ -5,6 +5,7 @@
 package tune
 
 import (
+	"cmp"
 	"fmt"
 	"go/token"
 	"slices"
@@ -23,6 +24,8 @@ type Kernel struct {
 	// Together is how many indices of each axis a task should have. Order lists the axes, from 1, if they have been moved.
 	Together, Order [maxAxes]int
 	Notes           []Note
+	// described, unless nil, is the kernel to tell the user about, because this one has two forms that are both usual.
+	described *emit.Kernel
 }
 
 // A Note says what was done, with a %s for the place.
@@ -287,8 +290,8 @@ func canReorder(block ir.Block) bool {
 
 // Usual returns the kernel without its guards, edges and remainders, for telling the user about.
 func (k Kernel) Usual(b *ir.Builder) *emit.Kernel {
-	if !k.Loop.Scaffold {
-		return k.Kernel
+	if k.described != nil || !k.Loop.Scaffold {
+		return cmp.Or(k.described, k.Kernel)
 	}
 	usual := *k.Kernel
 	usual.Loop = new(*k.Loop)

@@ -19,6 +19,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/sinter-go/sinter/internal/runtime/dynlib"
 	"github.com/sinter-go/sinter/internal/runtime/testenv"
 )
 
@@ -58,6 +59,20 @@ func Use(t testing.TB) {
 		name, value, _ := strings.Cut(setting, "=")
 		t.Setenv(name, value)
 	}
+}
+
+// Barriers counts those that blocks have passed in this process. It fails the test unless the test driver is in use.
+func Barriers(t testing.TB) int {
+	t.Helper()
+	library, err := dynlib.Open(os.Getenv("SINTER_CUDA_LIBRARY"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	count := library.Func("test_driver_barriers")
+	if err := library.Missing(); err != nil {
+		t.Fatal(err)
+	}
+	return int(count.Call())
 }
 
 // Environment builds the test libraries unless they are cached, and returns the NAME=value

@@ -37,7 +37,7 @@ func blocksOf(form *launch.Form, box *launch.Box, units int) (blocks float64, bu
 // blocked returns the shape in which a group takes a block at a time, if the device can run it and that pays.
 func (c *Call) blocked(l *launch.Launch) (s shape, pays bool) {
 	form := &l.Kernel.GPU.Blocked
-	if form.Source == "" || c.info.Processor || c.mapping == "threads" {
+	if form.Source == "" || c.info.Processor || c.mapping == Threads {
 		return s, false
 	}
 	blocks, busy := blocksOf(form, &l.Box, c.info.Units)

@@ -10,10 +10,6 @@ import (
 	"github.com/sinter-go/sinter/internal/runtime/launch"
 )
 
-// MappingVariable names the environment variable that forces "teams", "threads" or "gathered" on the kernels that have that form.
-// A group that shares a block of points counts as a team.
-const MappingVariable = "SINTER_MAPPING"
-
 // Counters are an engine's running totals.
 type Counters struct {
 	// BytesIn and BytesOut count the elements of arrays, and Waits the times that the host stood still for the device.
@@ -24,7 +20,7 @@ type Counters struct {
 type Engine struct {
 	Counters
 	info    Info
-	mapping string
+	mapping Mapping
 	cache   diskCache
 
 	// stopWord is nil once the driver is closed. It has a lock of its own, because a call holds the other while it waits.
@@ -57,9 +53,9 @@ type Engine struct {
 
 // NewEngine takes over a driver, and closes it on failure.
 func NewEngine(driver Driver) (*Engine, error) {
-	e := &Engine{info: driver.Info(), mapping: os.Getenv(MappingVariable), cache: openDiskCache(), driver: driver, kernels: map[*launch.Form]Kernel{}, calls: map[*Call]bool{}}
-	if e.mapping != "" && e.mapping != "teams" && e.mapping != "threads" && e.mapping != "gathered" {
-		return nil, errors.Join(fmt.Errorf("%s=%s is not teams, threads or gathered", MappingVariable, e.mapping), driver.Close())
+	e := &Engine{info: driver.Info(), mapping: Mapping(os.Getenv(MappingVariable)), cache: openDiskCache(), driver: driver, kernels: map[*launch.Form]Kernel{}, calls: map[*Call]bool{}}
+	if err := e.mapping.check(); err != nil {
+		return nil, errors.Join(err, driver.Close())
 	}
 	e.heap.engine, e.transfer.engine, e.stopWord = e, e, &driver.Stops()[0]
 	return e, nil

@@ -44,7 +44,7 @@ func (e *Engine) arenaBudget() uint64 { return min(e.info.Memory/8, e.info.MaxAl
 
 func (c *Call) shapeOf(l *launch.Launch, capacities []uint64) shape {
 	forms := l.Kernel.GPU
-	if c.wantsGathering(l) {
+	if c.gatheredParents(l) > 0 {
 		if s := c.lay(l, &forms.Gathered, capacities, true); s.shared <= uint64(c.info.SharedBytes) && s.threads >= leastTeam {
 			return s
 		}
@@ -68,31 +68,19 @@ func (c *Call) shapeOf(l *launch.Launch, capacities []uint64) shape {
 	return c.lay(l, &forms.Threads, capacities, false)
 }
 
-// wantsGathering holds if the parents fill the device even when each group takes many.
-func (c *Call) wantsGathering(l *launch.Launch) bool {
-	form := &l.Kernel.GPU.Gathered
-	return form.Source != "" && !c.info.Processor && (c.mapping == "gathered" || c.mapping == "" && l.Points() >= float64(c.info.Units*form.Step))
-}
-
-// wantsTeams weighs idle threads in a team against too few points to fill the device.
-func (c *Call) wantsTeams(l *launch.Launch) bool {
-	switch {
-	case l.Kernel.GPU.Teams.Source == "" || c.info.Processor:
-		// On a processor a group is one core whatever its size, and PoCL 3.1 gets some kernels with barriers wrong.
-		return false
-	case c.mapping == "teams" || c.mapping == "threads":
-		return c.mapping == "teams"
-	}
-	return l.Sizes.Width >= leastTeam || l.Sizes.Width > 1 && l.Points() < float64(c.info.Units*leastTeam)
-}
-
 // lay sizes the groups of a form. Its kernel is compiled only if they fit.
 func (c *Call) lay(l *launch.Launch, form *launch.Form, capacities []uint64, teams bool) shape {
 	last := l.Kernel.Rank - 1
 	extent := float64(l.Box.Extent(last))
-	points := l.Points() / extent * math.Ceil(extent/float64(form.Step))
+	step, gathers := form.Step, form == &l.Kernel.GPU.Gathered
+	if gathers {
+		step = c.gatheredParents(l)
+	}
+	points := l.Points() / extent * math.Ceil(extent/float64(step))
 	s := shape{form: form, threads: maxThreads}
 	switch {
+	case gathers && step < form.Step:
+		s.threads = step
 	case teams && l.Kernel.Strands && points <= float64(c.info.Units*residentGroups):
 		// Strands are this few when their inner loops are long.
 	case teams:

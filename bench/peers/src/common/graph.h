@@ -12,7 +12,7 @@ typedef struct {
 
 static struct {
   long vertices, edge_count;
-  int32_t *start, *to, *edge;
+  int32_t *start, *to, *edge_of;
   double *weight;
   edge *edges;
 } g;
@@ -41,12 +41,12 @@ static void make_graph(long vertices, long degree) {
   for (long v = 0; v < vertices; v++) g.start[v + 1] += g.start[v];
   const long arcs = g.start[vertices];
   int32_t *next = (int32_t *)memcpy(ints(vertices), g.start, vertices * sizeof(int32_t));
-  g.to = ints(arcs), g.edge = ints(arcs), g.weight = (double *)allocate(arcs * sizeof(double));
+  g.to = ints(arcs), g.edge_of = ints(arcs), g.weight = (double *)allocate(arcs * sizeof(double));
   for (long i = 0; i < g.edge_count; i++) {
     const int32_t ends[2] = {g.edges[i].from, g.edges[i].to};
     for (int side = 0; side < 2; side++) {
       const long e = next[ends[side]]++;
-      g.to[e] = ends[1 - side], g.edge[e] = i, g.weight[e] = g.edges[i].weight;
+      g.to[e] = ends[1 - side], g.edge_of[e] = i, g.weight[e] = g.edges[i].weight;
     }
   }
   free(next);

@@ -19,7 +19,7 @@ static void allocate_temporaries(void) {
 
 static void run(void) {
   const long n = g.vertices;
-  const int32_t *restrict start = g.start, *restrict to = g.to, *restrict edge_of = g.edge;
+  const int32_t *restrict start = g.start, *restrict to = g.to, *restrict edge_of = g.edge_of;
   const edge *restrict edges = g.edges;
   int32_t *restrict tree = scratch[0], *restrict lightest = scratch[1], *joins = scratch[2], *further = scratch[3];
   char *restrict chosen = choices;

@@ -89,7 +89,7 @@ type gpuPlan struct {
 	// fenced is set if iterations may use atomics to hand one another plain data.
 	fenced   bool
 	readOnly map[*ir.Load]bool
-	// end stands for the end of the box, if a point is the first of several parents.
+	// end stands for the end of a group's parents, if a point is the first of several.
 	end *ir.Value
 }
 
@@ -144,7 +144,7 @@ func ForGPU(b *ir.Builder, sites *emit.Sites, k *emit.Kernel) *GPUKernel {
 			gpu.Locals = append(gpu.Locals, sizeOf(b, alloc))
 		}
 		write(Gathered, plan.nest.TeamOf(plan.point(), plan.views))
-		gpu.Notes = append(gpu.Notes, fmt.Sprintf("on a GPU with many parents, a team takes %d of them and shares all their children", pass.GatheredParents))
+		gpu.Notes = append(gpu.Notes, fmt.Sprintf("on a GPU with many parents, a warp or a team takes up to %d of them and shares all their children", pass.GatheredParents))
 	}
 	return gpu
 }

@@ -54,10 +54,11 @@ func (p *gpuPrinter) grid(box [][2]string) {
 	if wide != nil {
 		lengths[last] = p.wideTrips(wide, box[last])
 	}
-	step := 1
+	step, parents := "1", lengths[last]
 	if p.end != nil {
-		p.Bind(p.end, emit.Scalar, box[last][1])
-		step, lengths[last] = p.form.Step, p.define("u64", fmt.Sprintf("(%s + %d) / %d", lengths[last], p.form.Step-1, p.form.Step))
+		// A group of one warp takes fewer parents.
+		step = p.define("u64", fmt.Sprintf("THREADS < %[1]d ? THREADS : %[1]d", p.form.Step))
+		lengths[last] = p.define("u64", fmt.Sprintf("(%[1]s + %[2]s - 1) / %[2]s", parents, step))
 	}
 	var axis func(n int, c crew, before string)
 	axis = func(n int, c crew, before string) {
@@ -67,7 +68,10 @@ func (p *gpuPrinter) grid(box [][2]string) {
 			return
 		}
 		p.deal(c, lengths[n], lengths[n+1:], func(k string, together crew) {
-			p.Bind(loop.Index, emit.Scalar, p.define("i64", fmt.Sprintf("(i64)((u64)%s + %s * %d)", box[n][0], k, step)))
+			p.Bind(loop.Index, emit.Scalar, p.define("i64", fmt.Sprintf("(i64)((u64)%s + %s * %s)", box[n][0], k, step)))
+			if p.end != nil {
+				p.Bind(p.end, emit.Scalar, p.define("i64", fmt.Sprintf("%[1]s - %[2]s * %[3]s > %[3]s ? %[4]s + (i64)%[3]s : %[5]s", parents, k, step, p.value(loop.Index), box[n][1])))
+			}
 			point := p.define("u64", fmt.Sprintf("%s * %s + %s", before, lengths[n], k))
 			p.position = point + " + 1"
 			// The runtime does not cut a box up, so even a loop that only counts must look for cancellation.

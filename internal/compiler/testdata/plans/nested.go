@@ -16,7 +16,7 @@ func expand(starts, to, frontier, next []int32, count *atomic.Int32) { // want: 
 }
 
 //sinter:compile
-func productAndDot(starts, columns []int32, values, x, y []float64) (dot float64) { // want: 1 | 2 loops fused | share its iterations out evenly | it is short
+func productAndDot(starts, columns []int32, values, x, y []float64) (dot float64) { // want: 1 | 2 loops fused | share its iterations out evenly | it is short | about as long for every parent
 	for i := range par.N(len(y)) {
 		sum := 0.0
 		for k := range par.Range(starts[i], starts[i+1]) {

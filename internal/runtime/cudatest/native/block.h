@@ -56,6 +56,10 @@ struct Launch {
   std::shared_ptr<const std::vector<Range>> global_memory;
 };
 
+static std::atomic<uintptr_t> barriers_passed;
+
+extern "C" uintptr_t test_driver_barriers() { return barriers_passed; }
+
 class BlockRunner {
  public:
   static inline TEST_DRIVER_LOCAL BlockRunner *current;
@@ -75,6 +79,7 @@ class BlockRunner {
                                                        std::to_string(barrier_line)};
       }
       waiting = 0;
+      barriers_passed++;
       Scramble turns(started, ++seed);
       for (size_t i = 0; i < started && !fault; i++) resume(threads[turns.next()]);
     }
