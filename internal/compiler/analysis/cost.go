@@ -51,14 +51,21 @@ func (m *costModel) trips(loop *ir.Loop) *ir.Value {
 	return m.b.Float(ir.Float64, guessedTrips)
 }
 
-// access weighs a load or a store. One at an index from the data takes a lane at a time, and often misses the cache.
+// access weighs a load or a store. One at an index from the data takes a lane at a time,
+// and one at the end of a chain of those often waits for memory.
 func (m *costModel) access(addr *ir.Value) int {
-	const inRow, anywhere = 2, 40
-	if addr.Contains(func(v *ir.Value) bool {
-		load, ok := m.Defs[v].(*ir.Load)
-		return ok && !InHeader(load.Addr)
-	}) {
-		return anywhere
+	const inRow, gathered, chained = 2, 4, 60
+	followsLoad := func(addr *ir.Value, where func(from *ir.Value) bool) bool {
+		return addr.Contains(func(v *ir.Value) bool {
+			load, ok := m.Defs[v].(*ir.Load)
+			return ok && !InHeader(load.Addr) && where(load.Addr)
+		})
+	}
+	isGathered := func(addr *ir.Value) bool { return followsLoad(addr, func(*ir.Value) bool { return true }) }
+	if followsLoad(addr, isGathered) {
+		return chained
+	} else if isGathered(addr) {
+		return gathered
 	}
 	return inRow
 }
