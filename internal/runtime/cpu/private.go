@@ -13,8 +13,6 @@ import (
 const (
 	// maxPrivateBytes bounds the copies of one accumulator.
 	maxPrivateBytes = 256 << 20
-	// Threads share a larger one if it settles: they then mostly read it, and each would find less to write than in a copy.
-	maxSettlingBytes = 256 << 10
 	// workPerPrivateByte is the launch's work that pays for filling and merging a byte of a copy.
 	workPerPrivateByte = 2
 	// mergeBytes is about how much of each accumulator one chunk of the merge takes.
@@ -42,12 +40,12 @@ type threadCopies struct {
 	buffers []*memory.Buffer
 }
 
-func (c *privateCopies) plan(l *launch.Launch, threads int, scratch *memory.Pool) {
+func (c *privateCopies) plan(l *launch.Launch, threads int, e *Engine) {
 	c.views, c.exclusive = c.views[:0], math.MaxUint64
 	if threads == 1 {
 		return
 	}
-	c.launch, c.scratch, c.exclusive, c.chunks = l, scratch, 0, 1
+	c.launch, c.scratch, c.exclusive, c.chunks = l, &e.Scratch, 0, 1
 	// The top bit stays clear, or the others could pass for "no other thread".
 	for i, v := range l.Views[:min(len(l.Views), 63)] {
 		shape := &l.Kernel.Views[i]
@@ -55,7 +53,8 @@ func (c *privateCopies) plan(l *launch.Launch, threads int, scratch *memory.Pool
 			continue
 		}
 		bytes := float64(v.Hi) * float64(shape.ElemSize)
-		if shape.Accumulator.Settles && bytes > maxSettlingBytes {
+		// Threads mostly read one that settles, so its copies pay only while they stay in the cache.
+		if shape.Accumulator.Settles && bytes*float64(threads) > float64(e.caches.last) {
 			continue
 		}
 		if copied := bytes * float64(threads-1); copied <= maxPrivateBytes && copied*workPerPrivateByte <= l.Work() {

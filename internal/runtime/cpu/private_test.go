@@ -9,7 +9,6 @@ import (
 	"unsafe"
 
 	"github.com/sinter-go/sinter/internal/runtime/launch"
-	"github.com/sinter-go/sinter/internal/runtime/memory"
 )
 
 func int32s(at unsafe.Pointer, bytes uintptr) []int32 { return unsafe.Slice((*int32)(at), bytes/4) }
@@ -44,8 +43,19 @@ func TestOnlySmallAccumulatorsAreCopied(t *testing.T) {
 	}{{1, 1e6, nil, math.MaxUint64}, {4, 10, nil, 0}, {4, 1e3, []int{1}, 0b10}, {4, 1e6, []int{1, 2}, 0b110}, {1000, 1e6, []int{1}, 0b10}} {
 		var copies privateCopies
 		l.Cost = c.work
-		if copies.plan(l, c.threads, new(memory.Pool)); !slices.Equal(copies.views, c.copied) || copies.exclusive != c.exclusive {
+		if copies.plan(l, c.threads, new(Engine)); !slices.Equal(copies.views, c.copied) || copies.exclusive != c.exclusive {
 			t.Errorf("%+v: views %v are copied, and %b exclusive", c, copies.views, copies.exclusive)
+		}
+	}
+}
+
+func TestCopiesOfMinimaMustFitInTheCache(t *testing.T) {
+	least := launch.ViewShape{ElemSize: 4, Written: true, Accumulator: &launch.Accumulator{Settles: true}}
+	l := &launch.Launch{Kernel: &launch.Kernel{Views: []launch.ViewShape{least}}, Views: []launch.View{viewOf(make([]int32, 1000), 0, 1000)}, Cost: 1e9}
+	for threads, want := range map[int]int{4: 1, 5: 0} {
+		var copies privateCopies
+		if copies.plan(l, threads, &Engine{caches: cacheSizes{last: 16000}}); len(copies.views) != want {
+			t.Errorf("%d threads copy %d views, want %d", threads, len(copies.views), want)
 		}
 	}
 }
@@ -57,11 +67,11 @@ func TestCopiesAreMergedOnceAndStartAfresh(t *testing.T) {
 	x := slices.Repeat([]int32{1}, hi+2)
 	l := &launch.Launch{Kernel: &launch.Kernel{Views: []launch.ViewShape{product}}, Views: []launch.View{viewOf(x, lo, hi)}, Cost: 1e9}
 	var copies privateCopies
-	var scratch memory.Pool
+	var engine Engine
 	want := int32(1)
 	// A thread may get no chunk, or several.
 	for _, working := range [][]int{{0, 1, 3, 1}, {2}, {3, 2, 1}} {
-		copies.plan(l, threads, &scratch)
+		copies.plan(l, threads, &engine)
 		for _, thread := range working {
 			v := copies.viewsOf(thread, l)[0]
 			if shared := v.Base == l.Views[0].Base; shared != (thread == 0) {

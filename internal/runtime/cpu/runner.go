@@ -107,7 +107,7 @@ func (r *Runner) run(l *launch.Launch) *launch.Fault {
 	// One spare word keeps the address of each chunk's results valid when there are none.
 	r.partials = slices.Grow(r.partials[:0], plan.Chunks*words+1)[:plan.Chunks*words+1]
 
-	r.copies.plan(l, plan.Threads, &r.engine.Scratch)
+	r.copies.plan(l, plan.Threads, r.engine)
 	workers.Run(r, plan)
 
 	if len(r.copies.views) > 0 {
