@@ -35,8 +35,11 @@ func (t *tuner) separateEvenRows(body ir.Block) ir.Block {
 
 // pausesBefore returns the only child loop of parents if each of them runs it, with its pause and what comes before that.
 func pausesBefore(parents *ir.Loop) (opening ir.Block, pause *ir.If, child *ir.Loop) {
-	pausing, ok := parents.Body[0].(*ir.Labeled)
-	if !ok || len(parents.Body) > 1 {
+	var pausing *ir.Labeled
+	if len(parents.Body) == 1 {
+		pausing, _ = parents.Body[0].(*ir.Labeled)
+	}
+	if pausing == nil {
 		return nil, nil, nil
 	}
 	at := slices.IndexFunc(pausing.Body, func(s ir.Stmt) bool { return ir.HasParallel(s) })
