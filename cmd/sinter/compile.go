@@ -23,17 +23,43 @@ func offFlag(flags *flag.FlagSet) *technique.Set {
 	return off
 }
 
+func conflictsFlag(flags *flag.FlagSet) *bool {
+	return flags.Bool("conflicts", false, "make slow twins that return an error where the iterations of a par loop conflict")
+}
+
+func emitStage(conflicts bool) compiler.Stage {
+	if conflicts {
+		return (*compiler.Package).EmitWatched
+	}
+	return (*compiler.Package).Emit
+}
+
+func checkPatterns(patterns []string) error {
+	for _, pattern := range patterns {
+		if strings.HasPrefix(pattern, "-") {
+			return fmt.Errorf("sinter: put %s before the packages", pattern)
+		}
+		if strings.HasSuffix(pattern, ".go") {
+			return fmt.Errorf("sinter: %s is a file; name its package, such as . or ./solver", pattern)
+		}
+	}
+	return nil
+}
+
+func loadMain(pattern string, off technique.Set) (*front.World, error) {
+	world, err := load([]string{pattern}, off)
+	if err == nil && (len(world.Roots) != 1 || world.Roots[0].Name != "main" && len(world.Problems(world.Roots...)) == 0) {
+		err = fmt.Errorf("sinter: %s is not one main package", pattern)
+	}
+	return world, err
+}
+
 func load(patterns []string, off technique.Set) (*front.World, error) {
 	if len(patterns) == 0 {
 		patterns = []string{"."}
 	}
-	for _, pattern := range patterns {
-		if strings.HasPrefix(pattern, "-") {
-			return nil, fmt.Errorf("sinter: put %s before the packages", pattern)
-		}
-		if strings.HasSuffix(pattern, ".go") {
-			return nil, fmt.Errorf("sinter: %s is a file; name its package, such as . or ./solver", pattern)
-		}
+	if err := checkPatterns(patterns); err != nil {
+		return nil, err
 	}
 	world, err := front.Load("", patterns...)
 	if world == nil {
@@ -110,6 +136,7 @@ func vetCommand(*flag.FlagSet) func([]string) error {
 
 func explainCommand(flags *flag.FlagSet) func([]string) error {
 	showIR := flags.Bool("ir", false, "also print the compiler's intermediate form after each pass")
+	direct := flags.Bool("direct", false, "explain func main, as ensemble and run -direct compile it; that is the default for a program with no marked function")
 	off := offFlag(flags)
 	return func(patterns []string) error {
 		var dump io.Writer
@@ -119,6 +146,9 @@ func explainCommand(flags *flag.FlagSet) func([]string) error {
 		world, err := load(patterns, *off)
 		if err != nil {
 			return err
+		}
+		if *direct || len(world.Roots) == 1 && world.IsUnmarkedProgram(world.Roots[0]) {
+			world.Direct = &front.Direct{Accelerator: true}
 		}
 		text := ""
 		_, err = compileAll(world, world.Roots, dump, func(pkg *compiler.Package) error {

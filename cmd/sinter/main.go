@@ -3,8 +3,9 @@
 // Usage:
 //
 //	sinter gen [-check] [-conflicts] [PKG...]
-//	sinter run [-conflicts] PKG [ARGS...]
-//	sinter explain [-ir] [PKG...]
+//	sinter run [-conflicts] [-direct] [-device D] PKG [ARGS...]
+//	sinter ensemble -args FILE [-device D] [-out DIR] [-json FILE] [-resume] [-parallel N] PKG
+//	sinter explain [-ir] [-direct] [PKG...]
 //	sinter vet [PKG...]
 //	sinter devices
 //	go vet -vettool=$(which sinter) [PKG...]
@@ -31,8 +32,9 @@ type command struct {
 
 var commands = []command{
 	{"gen", "[-check] [-conflicts] [-ptx] [PKG...]", "write the twins of the marked functions", genCommand},
-	{"run", "[-conflicts] PKG [ARGS...]", "gen for a program and its dependencies, then go run", runCommand},
-	{"explain", "[-ir] [PKG...]", "say what was fused and vectorised, what was not, and why", explainCommand},
+	{"run", "[-conflicts] [-direct] [-device D] PKG [ARGS...]", "gen for a program and its dependencies, then go run", runCommand},
+	{"ensemble", "-args FILE [-device D] [-out DIR] PKG", "run many instances of a whole program at once", ensembleCommand},
+	{"explain", "[-ir] [-direct] [PKG...]", "say what was fused and vectorised, what was not, and why", explainCommand},
 	{"vet", "[PKG...]", "list every refusal, without generating", vetCommand},
 	{"devices", "", "list the devices that are present, and why the others are not", devicesCommand},
 }

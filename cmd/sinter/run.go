@@ -3,75 +3,88 @@ package main
 import (
 	"errors"
 	"flag"
-	"fmt"
 	"os"
 	"os/exec"
 	"os/signal"
 	"path"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"syscall"
+
+	"github.com/sinter-go/sinter/internal/compiler/technique"
+	"github.com/sinter-go/sinter/internal/ensemble"
+	"github.com/sinter-go/sinter/internal/runtime/device"
 )
 
 func runCommand(flags *flag.FlagSet) func([]string) error {
-	conflicts, off := conflictsFlag(flags), offFlag(flags)
+	direct := flags.Bool("direct", false, "compile func main itself, as an ensemble of one")
+	conflicts, off, deviceName := conflictsFlag(flags), offFlag(flags), deviceFlag(flags)
 	return func(args []string) error {
-		if len(args) == 0 {
+		switch {
+		case len(args) == 0:
 			flags.Usage()
 			return errUsage
+		case *direct && *conflicts:
+			return errors.New("sinter: -conflicts checks marked functions, so it does not go with -direct")
+		case *direct:
+			return withProgram(args[0], *deviceName, *off, func(program ensemble.Program, d *device.Device) error {
+				return program.RunAlone(d, args[1:], attached)
+			})
 		}
-		world, err := load(args[:1], *off)
-		if err != nil {
-			return err
-		}
-		if len(world.Roots) != 1 || world.Roots[0].Name != "main" && len(world.Problems(world.Roots...)) == 0 {
-			return fmt.Errorf("sinter: %s is not one main package", args[0])
-		}
-		changes, err := changes(world, world.Editable(), false, *conflicts)
-		if err == nil && *conflicts {
-			return runOverlaid(changes, world.Roots[0].PkgPath, args[1:])
-		}
-		if err == nil {
-			err = apply(changes)
-		}
-		if err != nil {
-			return err
-		}
-		return buildAndRun(world.Roots[0].PkgPath, args[1:])
+		return withScratch(func(scratch string) error {
+			binary, err := genAndBuild(args[0], *conflicts, *off, scratch)
+			if err != nil {
+				return err
+			}
+			cmd := exec.Command(binary, args[1:]...)
+			if *deviceName != "" {
+				cmd.Env = append(os.Environ(), device.NameVariable+"="+*deviceName)
+			}
+			return attached(cmd, func() {})
+		})
 	}
 }
 
-// buildAndRun is go run, except that it keeps the program's exit status and passes signals on to it.
-func buildAndRun(pkg string, args []string, buildFlags ...string) (err error) {
-	dir, err := os.MkdirTemp("", "sinter-run-")
+// genAndBuild leaves twins that look for conflicts off the disk.
+func genAndBuild(pattern string, conflicts bool, off technique.Set, scratch string) (binary string, err error) {
+	world, err := loadMain(pattern, off)
 	if err != nil {
-		return err
+		return "", err
 	}
-	defer func() {
-		if removal := os.RemoveAll(dir); err == nil {
-			err = removal
-		}
-	}()
-	binary := filepath.Join(dir, path.Base(pkg))
+	overlay, err := changes(world, world.Editable(), false, conflicts)
+	if err == nil && !conflicts {
+		overlay, err = nil, apply(overlay)
+	}
+	if err != nil {
+		return "", err
+	}
+	pkg := world.Roots[0].PkgPath
+	binary = filepath.Join(scratch, executable(path.Base(pkg)))
+	return binary, buildOverlaid(overlay, pkg, binary, scratch)
+}
+
+func executable(name string) string {
 	if runtime.GOOS == "windows" {
-		binary += ".exe"
+		return name + ".exe"
 	}
-	if err := attached(exec.Command("go", slices.Concat([]string{"build", "-o", binary}, buildFlags, []string{pkg})...)); err != nil {
-		return err
-	}
-	return attached(exec.Command(binary, args...))
+	return name
 }
 
 // attached runs cmd on this process's terminal.
-func attached(cmd *exec.Cmd) error {
+func attached(cmd *exec.Cmd, started func()) error {
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
+	return await(cmd, started)
+}
+
+// await runs cmd, keeps its exit status, and passes signals on to it.
+func await(cmd *exec.Cmd, started func()) error {
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
 	defer signal.Stop(signals)
 	if err := cmd.Start(); err != nil {
 		return err
 	}
+	started()
 	finished := make(chan error)
 	go func() { finished <- cmd.Wait() }()
 	for {
@@ -81,7 +94,8 @@ func attached(cmd *exec.Cmd) error {
 			_ = cmd.Process.Signal(s)
 		case err := <-finished:
 			if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-				return exitStatus(max(exit.ExitCode(), 1))
+				status, _ := ensemble.StatusOf(exit.ProcessState)
+				return exitStatus(status)
 			}
 			return err
 		}

@@ -55,7 +55,11 @@ func CompileAll(world *front.World, pkgs []*packages.Package, dir string, dump i
 		}
 		return loaded
 	}
-	tests, err := world.LoadTests(compileIn(world, pkgs))
+	loaded := compileIn(world, pkgs)
+	if world.Direct != nil {
+		loaded = nil
+	}
+	tests, err := world.LoadTests(loaded)
 	if tests != nil {
 		compileIn(tests, tests.Roots)
 	} else if err != nil {

@@ -26,6 +26,8 @@ type output struct {
 	// files are named relative to the package's folder.
 	files      map[string][]byte
 	gpuSources []string
+	// overlay holds, in place of files, those of a whole program, which only the go command sees.
+	overlay []Change
 	// lenders are the other packages whose sources the twins read.
 	lenders []*packages.Package
 }
@@ -34,6 +36,8 @@ type output struct {
 func (p *Package) Emit() error {
 	if p.Empty() {
 		return nil
+	} else if main := p.world.DirectMain(p.source); main != nil {
+		return p.emitDirect(main)
 	}
 	host, variant := gocode.Emit(p.program), p.variant()
 	setting := gocode.Setting{Variant: variant, Package: p.source.Name, Origin: origin.Of(p.world, p.source, p.trace)}
@@ -52,8 +56,8 @@ func (p *Package) Emit() error {
 		setting.NativeRun = "Run" + digest
 		c, cgo, noCgo := variant.NativeFiles()
 		p.output.files[c] = []byte(generated.Header(nativeBuilds) + "\n" + strings.ReplaceAll(source, unnamed, symbol))
-		p.output.files[cgo] = fmt.Appendf(nil, cgoSource, generated.Header(nativeBuilds), generated.Native, setting.NativeRun, symbol)
-		p.output.files[noCgo] = fmt.Appendf(nil, noCgoSource, generated.Header("!("+nativeBuilds+")"), generated.Native, setting.NativeRun)
+		p.output.files[cgo] = fmt.Appendf(nil, cgoSource, generated.Header(nativeBuilds)+nativeComment, generated.Native, setting.NativeRun, symbol)
+		p.output.files[noCgo] = fmt.Appendf(nil, noCgoSource, generated.Header("!("+nativeBuilds+")")+nativeComment, generated.Native, setting.NativeRun)
 	}
 	var err error
 	p.output.files[variant.Go], err = host.Source(setting)
@@ -114,8 +118,9 @@ import sinterembed "embed"
 var %[4]s sinterembed.FS
 `
 
+const nativeComment = "\n// Package " + generated.Native + " holds the machine code of a package above it."
+
 const cgoSource = `%[1]s
-// Package %[2]s holds the machine code of a package above it.
 package %[2]s
 
 // #cgo CFLAGS: -O2 -g0 -std=c11 -fno-strict-aliasing -Wno-psabi
@@ -131,7 +136,6 @@ func %[3]s(kernel, instructionSet int, task uintptr) {
 `
 
 const noCgoSource = `%[1]s
-// Package %[2]s holds the machine code of a package above it.
 package %[2]s
 
 // %[3]s is nil, because this build has no machine code.

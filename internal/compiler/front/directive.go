@@ -21,6 +21,8 @@ const Directive = "//sinter:compile"
 type entry struct {
 	fn       *types.Func
 	contract bool
+	// isMain is set for func main, which gets MainHook instead.
+	isMain bool
 }
 
 func (l *lowerer) entries() []entry {
@@ -46,6 +48,9 @@ func (l *lowerer) entries() []entry {
 				}
 			}
 		}
+	}
+	if main := l.DirectMain(l.pkg); main != nil && (l.trace.Only == nil || l.trace.Only == main) {
+		entries, l.trace.Entries = append(entries, entry{fn: main, isMain: true}), append(l.trace.Entries, main)
 	}
 	if len(entries) > 0 && l.trace.Only == nil {
 		l.refuseReservedNames()
@@ -98,5 +103,5 @@ func (l *lowerer) directive(comment *ast.Comment, decl *ast.FuncDecl) (entry, di
 		return entry{}, diag.Refusal{Cause: "a function named " + decl.Name.Name + " cannot have a twin", Advice: "move its body to a function that can be called"}
 	}
 	fn, _ := l.pkg.TypesInfo.Defs[decl.Name].(*types.Func)
-	return entry{fn, len(words) == 2}, diag.Refusal{}
+	return entry{fn: fn, contract: len(words) == 2}, diag.Refusal{}
 }

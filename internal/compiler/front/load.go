@@ -28,6 +28,8 @@ type World struct {
 	Roots []*packages.Package
 	// Off holds the techniques that the compiler is not to use.
 	Off technique.Set
+	// Direct, unless nil, has the root's func main compiled too, to run as an instance of an ensemble.
+	Direct *Direct
 
 	dir         string
 	env         environment

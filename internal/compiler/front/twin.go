@@ -27,9 +27,13 @@ type twin struct {
 
 func (l *lowerer) twin(e entry) {
 	l.requireWellTyped(l.functionOf(e.fn))
-	l.requireFreeName(e.fn)
 	l.entry, l.contract = e.fn, e.contract
 	t := &twin{lowerer: l, fn: e.fn, params: typeParameters(e.fn)}
+	if e.isMain {
+		t.mainHook()
+		return
+	}
+	l.requireFreeName(e.fn)
 	header, run := t.header(), ""
 	if len(t.params) == 0 {
 		run = t.run(nil)

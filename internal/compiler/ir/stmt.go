@@ -14,6 +14,8 @@ type Program struct {
 	Funcs []*Func
 	// Off holds the techniques that are not to be used.
 	Off technique.Set
+	// Direct is set if host code is to run on the accelerator wherever it can.
+	Direct bool
 	// Decls are Go declarations that go with the functions, such as the twins that call them.
 	Decls []string
 	Imports

@@ -34,6 +34,8 @@ type Engine struct {
 	// Native is false for the device that runs only generated Go.
 	Native         bool
 	InstructionSet InstructionSet
+	// MaxThreads, unless 0, leaves the other cores to other programs.
+	MaxThreads int
 	// Scratch holds the temporary arrays of calls and launches.
 	Scratch memory.Pool
 	// Tiled counts the launches that ran in skewed tiles.

@@ -1,6 +1,8 @@
 package cpu
 
 import (
+	"cmp"
+	"math"
 	"runtime"
 	"slices"
 	"sync/atomic"
@@ -82,7 +84,7 @@ func (r *Runner) Run() *launch.Fault {
 // useThreads returns how many threads there are, and readies a task for each.
 func (r *Runner) useThreads(wanted bool) int {
 	if r.threads == 0 && wanted {
-		r.threads = runtime.GOMAXPROCS(0)
+		r.threads = min(runtime.GOMAXPROCS(0), cmp.Or(r.engine.MaxThreads, math.MaxInt))
 	}
 	threads := max(r.threads, 1)
 	if len(r.tasks) < threads {

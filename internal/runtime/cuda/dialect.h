@@ -29,8 +29,8 @@ extern __shared__ __align__(16) u64 shared_words[];
 
 #define THREAD threadIdx.x
 #define THREADS blockDim.x
-#define GROUP blockIdx.x
-#define GROUPS gridDim.x
+#define LAUNCH_GROUP blockIdx.x
+#define LAUNCH_GROUPS gridDim.x
 #define BARRIER() __syncthreads()
 #define FENCE() __threadfence()
 

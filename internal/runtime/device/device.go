@@ -23,6 +23,8 @@ type Device struct {
 	Unfused bool
 	// Strands says how nested and recursive loops are shared out.
 	Strands strand.Policy
+	// Instances counts the programs that share the device in an ensemble, this one included.
+	Instances int
 
 	Launches, HostLaunches, Fallbacks atomic.Int64
 

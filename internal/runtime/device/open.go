@@ -49,10 +49,14 @@ func Open(name string) (*Device, error) {
 	return d, nil
 }
 
-func open(name string) (d *Device, err error) {
+func open(name string) (*Device, error) {
 	if name == "auto" {
 		return openFastest()
 	}
+	return openWith(name, openAccelerator)
+}
+
+func openWith(name string, accelerator func(name string) (*gpu.Engine, error)) (d *Device, err error) {
 	fusion := os.Getenv(FusionVariable)
 	if fusion != "" && fusion != "on" && fusion != "off" {
 		return nil, fmt.Errorf("%s=%s is neither on nor off", FusionVariable, fusion)
@@ -66,7 +70,7 @@ func open(name string) (d *Device, err error) {
 		return nil, err
 	}
 	if name != "cpu" && name != "go" {
-		if d.GPU, err = openAccelerator(name); err != nil {
+		if d.GPU, err = accelerator(name); err != nil {
 			d.CPU.Close()
 			return nil, err
 		}

@@ -65,6 +65,13 @@ type Driver interface {
 	Close() error
 }
 
+// A SharedDriver has a device that other programs use too.
+type SharedDriver interface {
+	Driver
+	// AwaitMemory is for a program that holds none. It waits until others have given some back, and reports false if no other has any.
+	AwaitMemory() bool
+}
+
 // A Kernel is compiled code that lasts until its driver is closed.
 type Kernel interface {
 	// MaxThreads is the largest group that it can run with.

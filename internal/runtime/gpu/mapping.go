@@ -36,7 +36,9 @@ func (c *Call) gatheredParents(l *launch.Launch) int {
 	if form.Source == "" || c.info.Processor {
 		return 0
 	}
-	fills := func(parents int) bool { return c.mapping == "" && l.Points() >= float64(c.info.Units*residentGroups*parents) }
+	fills := func(parents int) bool {
+		return c.mapping == "" && l.Points() >= float64(c.info.Units*residentGroups*parents)
+	}
 	switch {
 	case c.mapping == Gathered || fills(form.Step):
 		return form.Step

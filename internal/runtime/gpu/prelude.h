@@ -7,9 +7,30 @@
 typedef u64 ptr;
 
 #define RARELY(c) (c)
-#define ARGUMENT(i) given.word[i]
 #define WORD(address, i) ((GLOBAL u64 *)RESOLVE(address))[i]
-#define FAR_ARGUMENT(i) WORD(given.word[0], i)
+#ifdef BATCHED
+/* One launch stands for several, and its only argument is their table: how many there are, the words in
+   each one's arguments, the first group of each and of one more, and then the arguments. */
+INLINE u32 batched_launch(GLOBAL const u64 *firsts, u32 count, u32 group) {
+	u32 found = 0;
+	for (u32 step = 1u << (len64(count) - 1); step > 0; step /= 2) {
+		if (found + step < count && firsts[found + step] <= group) found += step;
+	}
+	return found;
+}
+#define FIND_ARGUMENTS()                                                                                         \
+	GLOBAL const u64 *const batch = &WORD(given.word[0], 0);                                                     \
+	const u32 own_launch = batched_launch(batch + 2, (u32)batch[0], LAUNCH_GROUP);                               \
+	const u32 GROUP = LAUNCH_GROUP - (u32)batch[2 + own_launch], GROUPS = (u32)(batch[3 + own_launch] - batch[2 + own_launch]); \
+	GLOBAL const u64 *const own_words = batch + 3 + batch[0] + own_launch * batch[1];
+#define ARGUMENT(i) own_words[i]
+#else
+#define FIND_ARGUMENTS()
+#define GROUP LAUNCH_GROUP
+#define GROUPS LAUNCH_GROUPS
+#define ARGUMENT(i) given.word[i]
+#endif
+#define FAR_ARGUMENT(i) WORD(ARGUMENT(0), i)
 /* An earlier launch's result is read from where that left it. */
 #define DEFERRED(bits, address) ((address) != 0 ? WORD(address, 0) : (bits))
 #define RESULT(i) WORD(results, i)
@@ -28,7 +49,7 @@ WIDE(i64, 2) WIDE(u64, 2) WIDE(f64, 2) WIDE(ptr, 2)
 #define FAULT_VALUE(i) WORD(status, 1 + (i))
 
 /* The stop word lies in the host's memory, so a thread looks only after many iterations. */
-#define PROLOGUE() u64 ticks = 0; u32 rounds = 0
+#define PROLOGUE() FIND_ARGUMENTS() u64 ticks = 0; u32 rounds = 0
 #define TICKS 16384
 #define TEAM_ROUNDS 256
 INLINE bool stopped(GLOBAL u32 *site, bool cancelled) {

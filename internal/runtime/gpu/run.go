@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"unsafe"
 
 	"github.com/sinter-go/sinter/internal/runtime/launch"
 )
@@ -37,9 +36,12 @@ func (c *Call) Run(l *launch.Launch) error {
 		c.calls[c] = true
 		before := len(c.own)
 		err := attempt(run)
-		if errors.Is(err, ErrNoMemory) {
+		for evicted := false; errors.Is(err, ErrNoMemory); evicted = true {
 			if c.evict(); c.fault != nil {
 				return
+			}
+			if shared, ok := c.driver.(SharedDriver); evicted && (!ok || !shared.AwaitMemory()) {
+				break
 			}
 			err = attempt(run)
 		}
@@ -139,9 +141,8 @@ func (c *Call) enqueue(l *launch.Launch, s shape, save func(*mirror, span)) {
 	}
 	c.words = append(w, s.words...)
 	if w = c.words; len(w) > maxDirectWords {
-		m := newMirror(unsafe.Pointer(&w[0]), spanAt(unsafe.Pointer(&w[0]), uintptr(len(w))*wordBytes), onHost)
-		m.block, m.at, w = scratch, scratch.at, []uint64{uint64(scratch.at)}
-		c.transfer.each(true, m, m.span, func(to []byte, from span) { copy(to, m.bytes(from)) })
+		c.put(scratch.at, bytesOf(w))
+		w = []uint64{uint64(scratch.at)}
 	}
 	c.transfer.flush()
 	c.launcher = c.number

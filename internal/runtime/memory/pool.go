@@ -23,6 +23,9 @@ func (b *Buffer) Size() int { return 8 * len(b.words) }
 // Base returns the buffer's address.
 func (b *Buffer) Base() unsafe.Pointer { return unsafe.Pointer(unsafe.SliceData(b.words)) }
 
+// Bytes returns the buffer's memory.
+func (b *Buffer) Bytes() []byte { return unsafe.Slice((*byte)(b.Base()), b.Size()) }
+
 // maxIdle bounds the search for a buffer.
 const maxIdle = 256
 

@@ -32,7 +32,7 @@ typedef double f64;
 #ifdef ONE_THREAD
 /* The work goes in a function of its own, out of reach of the passes that turn groups into loops:
    PoCL's can take minutes over a kernel with many branches. */
-#define WORK __attribute__((noinline)) static void work(PARAMETERS, const u32 GROUP, const u32 GROUPS)
+#define WORK __attribute__((noinline)) static void work(PARAMETERS, const u32 LAUNCH_GROUP, const u32 LAUNCH_GROUPS)
 #define KERNEL(words) ARGUMENTS(words) WORK; \
 	__kernel void sinter_kernel(PARAMETERS) { work(given, stops, shared_words, BUFFERS(), get_group_id(0), get_num_groups(0)); } WORK
 #define THREAD 0u
@@ -42,8 +42,8 @@ typedef double f64;
 #define KERNEL(words) ARGUMENTS(words) __kernel void sinter_kernel(PARAMETERS)
 #define THREAD ((u32)get_local_id(0))
 #define THREADS ((u32)get_local_size(0))
-#define GROUP ((u32)get_group_id(0))
-#define GROUPS ((u32)get_num_groups(0))
+#define LAUNCH_GROUP ((u32)get_group_id(0))
+#define LAUNCH_GROUPS ((u32)get_num_groups(0))
 #define BARRIER() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 #endif
 #define PAIRED_KERNEL KERNEL

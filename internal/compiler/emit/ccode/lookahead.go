@@ -202,7 +202,9 @@ func (p *printer) fetchForChildren(l *lookahead) func() {
 	for s := range ir.Walk(l.parent.Body...) {
 		if place, reads := ir.Reads(s); reads && place.Addr != nil && len(gathers) < maxFetches {
 			g := l.gatherAhead(place.Addr)
-			if g != nil && !slices.ContainsFunc(gathers, func(other *gather) bool { return other.addr.Args[0] == g.addr.Args[0] && other.load.Addr == g.load.Addr }) {
+			if g != nil && !slices.ContainsFunc(gathers, func(other *gather) bool {
+				return other.addr.Args[0] == g.addr.Args[0] && other.load.Addr == g.load.Addr
+			}) {
 				gathers, ends = append(gathers, g), append(ends, p.define("u64", fmt.Sprintf("(u64)%s & (cached - 1)", p.value(g.end))))
 			}
 		}

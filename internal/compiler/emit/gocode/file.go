@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/sinter-go/sinter/internal/compiler/emit"
+	"github.com/sinter-go/sinter/internal/compiler/front"
 	"github.com/sinter-go/sinter/internal/compiler/generated"
 	"github.com/sinter-go/sinter/internal/compiler/ir"
 	"github.com/sinter-go/sinter/internal/compiler/origin"
@@ -48,26 +49,33 @@ func Emit(p *ir.Program) *File {
 type Setting struct {
 	generated.Variant
 	Package string
-	// NativePath is the import path of the package that holds the machine code, and NativeRun its entry point.
+	// NativePath is the import path of the package that holds the machine code, unless this one does, and NativeRun its entry point.
 	NativePath, NativeRun string
-	Origin                *origin.Origin
+	// Origin is nil for a file that is built at once, and so cannot be stale.
+	Origin *origin.Origin
 }
 
 // Source returns the formatted file. Call it after every other emitter has numbered its sites.
 func (f *File) Source(s Setting) ([]byte, error) {
 	module := fmt.Sprintf("const _ = %s\n\nvar _sinterModule = %s{\n", f.rt("Version1"), f.rt("Module"))
-	if len(f.Native) > 0 {
+	if s.NativePath != "" {
 		module += "Native: " + f.Import(s.NativePath, generated.Native) + "." + s.NativeRun + ",\n"
+	} else if s.NativeRun != "" {
+		module += "Native: " + s.NativeRun + ",\n"
 	}
 	module += "Sites: []" + f.rt("Site") + "{\n"
 	for _, site := range f.Sites.List {
 		place := ""
-		if !s.Origin.AddSite(site.Pos) {
+		if s.Origin == nil || !s.Origin.AddSite(site.Pos) {
 			place = fmt.Sprintf("File: %q, Line: %d, ", site.File, site.Line)
 		}
 		module += "{" + place + site.Fields() + "},\n"
 	}
-	body := strings.Join(slices.Concat(f.Decls, []string{module + "},\n}"}, f.decls, []string{s.Origin.Declarations(&f.Imports)}), "\n\n")
+	freshness := "func " + front.FreshnessCheck + "(int) error { return nil }"
+	if s.Origin != nil {
+		freshness = s.Origin.Declarations(&f.Imports)
+	}
+	body := strings.Join(slices.Concat(f.Decls, []string{module + "},\n}"}, f.decls, []string{freshness}), "\n\n")
 	text := fmt.Sprintf("%s\npackage %s\n\nimport (\n%s)\n\n%s", generated.Header(""), s.Package, f.importsFor(body), body)
 	formatted, err := format.Source([]byte(s.withPrefix(text)))
 	if err != nil {
@@ -98,6 +106,8 @@ func (s Setting) withLineDirectives(text string) string {
 			return old
 		case old == ownLines:
 			return fmt.Sprintf("//line %s:%d", s.Go, line+1)
+		case s.Origin == nil:
+			return old
 		default:
 			return "//line " + s.Origin.LineFile(place[:colon]) + place[colon:]
 		}

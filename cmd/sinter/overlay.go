@@ -2,28 +2,18 @@ package main
 
 import (
 	"encoding/json"
-	"flag"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"slices"
 
 	"github.com/sinter-go/sinter/internal/compiler"
 )
 
-func conflictsFlag(flags *flag.FlagSet) *bool {
-	return flags.Bool("conflicts", false, "make slow twins that return an error where the iterations of a par loop conflict")
-}
-
-func emitStage(conflicts bool) compiler.Stage {
-	if conflicts {
-		return (*compiler.Package).EmitWatched
-	}
-	return (*compiler.Package).Emit
-}
-
-// runOverlaid builds a program with changes that only the go command sees, and runs it.
-func runOverlaid(changes []compiler.Change, pkg string, args []string) (err error) {
-	dir, err := os.MkdirTemp("", "sinter-overlay-")
+// withScratch runs use with a temporary folder.
+func withScratch(use func(dir string) error) (err error) {
+	dir, err := os.MkdirTemp("", "sinter-")
 	if err != nil {
 		return err
 	}
@@ -32,13 +22,18 @@ func runOverlaid(changes []compiler.Change, pkg string, args []string) (err erro
 			err = removal
 		}
 	}()
+	return use(dir)
+}
+
+// buildOverlaid builds a program with changes that only the go command sees. Their files go in dir.
+func buildOverlaid(changes []compiler.Change, pkg, binary, dir string, flags ...string) error {
 	overlay := struct{ Replace map[string]string }{map[string]string{}}
 	for i, c := range changes {
 		// An empty name hides the file.
 		if overlay.Replace[c.Path] = ""; c.Content == nil {
 			continue
 		}
-		overlay.Replace[c.Path] = filepath.Join(dir, fmt.Sprint(i))
+		overlay.Replace[c.Path] = filepath.Join(dir, fmt.Sprint(i, filepath.Ext(c.Path)))
 		if err := os.WriteFile(overlay.Replace[c.Path], c.Content, 0o666); err != nil {
 			return err
 		}
@@ -51,5 +46,10 @@ func runOverlaid(changes []compiler.Change, pkg string, args []string) (err erro
 	if err := os.WriteFile(file, text, 0o666); err != nil {
 		return err
 	}
-	return buildAndRun(pkg, args, "-overlay", file)
+	if len(changes) > 0 {
+		flags = append(flags, "-overlay", file)
+	}
+	build := exec.Command("go", slices.Concat([]string{"build", "-o", binary}, flags, []string{pkg})...)
+	build.Stderr = os.Stderr
+	return await(build, func() {})
 }
