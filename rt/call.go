@@ -33,8 +33,9 @@ type Call struct {
 	aborted  error
 	fellBack bool
 	// inOrder is set if the last loop had to keep plain Go's order.
-	inOrder bool
-	pauses  pauses
+	inOrder    bool
+	pauses     pauses
+	handedBack *handedBack
 	// deferred counts the deferred functions that are yet to run.
 	deferred int
 	// raised is the last failed check.
@@ -162,7 +163,8 @@ func (c *Call) Run() bool {
 	if l.Kernel.Optional && c.gpu == nil {
 		return l.Kernel.Skewed && !c.runner.Overlaps() && c.postpone()
 	}
-	if c.device.Unfused && l.Kernel.Fused || l.Kernel.Optional && !c.gpu.Holds(l) || c.runner.Overlaps() && !l.Kernel.Resumes {
+	if c.device.Unfused && l.Kernel.Fused || l.Kernel.Optional && !c.gpu.Holds(l) || c.runner.Overlaps() && !l.Kernel.Resumes ||
+		l.Kernel.Direct && !c.suitsOneTeam(l) {
 		return false
 	}
 	c.device.Launches.Add(1)

@@ -101,12 +101,14 @@ func apply(changes []compiler.Change) error {
 func genCommand(flags *flag.FlagSet) func([]string) error {
 	check := flags.Bool("check", false, "write nothing, and fail if any generated file is out of date")
 	ptx := flags.Bool("ptx", false, "also embed the CUDA kernels as PTX, so that the program needs only NVIDIA's driver; this needs NVRTC")
+	wholeLoops := flags.Bool("whole-loops", false, "let an accelerator run a small time loop as one launch, as run -direct does")
 	conflicts, off := conflictsFlag(flags), offFlag(flags)
 	return func(patterns []string) error {
 		world, err := load(patterns, *off)
 		if err != nil {
 			return err
 		}
+		world.WholeLoops = *wholeLoops
 		changes, err := changes(world, world.Roots, *ptx, *conflicts)
 		if err != nil {
 			return err

@@ -24,7 +24,8 @@ type campaign struct {
 	// batchSize also decides each program's recipe, which is that of batch number (seed-1)/batchSize.
 	batchSize uint64
 	// off is switched off in every batch.
-	off technique.Set
+	off        technique.Set
+	wholeLoops bool
 	// irregular leaves out the programs that have no long child loops and no recursion.
 	irregular bool
 }
@@ -34,6 +35,7 @@ func (c *campaign) declare(flags *flag.FlagSet, programs, batchSize uint64) {
 	flags.StringVar(&c.devices, "devices", "go,cpu", "the devices, of go, cpu, opencl and cuda")
 	flags.Uint64Var(&c.batchSize, "batch", batchSize, "how many programs are built together")
 	flags.BoolVar(&c.irregular, "irregular", false, "try only the sixth of the programs that recurse or have child loops with lengths from the data")
+	flags.BoolVar(&c.wholeLoops, "whole-loops", false, "run host loops as one launch each on accelerators, as ensembles do")
 	flags.Var(&c.off, "off", "also do without these `techniques`, to find which one a failure needs")
 }
 
@@ -44,6 +46,7 @@ func (c campaign) batches(yield func(span, batch.Recipe) bool) {
 		next := min(end, (number+1)*c.batchSize+1)
 		recipe := batch.Rotation(c.devices, number)
 		seeds := span{first, next - first}
+		recipe.WholeLoops = c.wholeLoops
 		if recipe.Off |= c.off; len(c.programs(seeds)) > 0 && !yield(seeds, recipe) {
 			return
 		}

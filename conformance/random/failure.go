@@ -90,8 +90,8 @@ func (f failure) save(w *batch.Workshop, dir string) error {
 	if err != nil {
 		return err
 	}
-	about := fmt.Sprintf("%v\n\nIt was found with: %v\nTo run it here: go run github.com/sinter-go/sinter/cmd/sinter gen -off=%v && go test -vet=off",
-		f, f.recipe, f.recipe.Off)
+	about := fmt.Sprintf("%v\n\nIt was found with: %v\nTo run it here: go run github.com/sinter-go/sinter/cmd/sinter gen -off=%v -whole-loops=%t && go test -vet=off",
+		f, f.recipe, f.recipe.Off, f.recipe.WholeLoops)
 	files := batch.Files{
 		"program.go":      "// " + strings.ReplaceAll(about, "\n", "\n// ") + "\n\n" + program.File(shrink.WithLibrary(f.Renamed(""))),
 		"program_test.go": program.File(program.Test(call)),

@@ -84,6 +84,9 @@ func (e *explainer) block(depth int, block ir.Block) {
 			at := e.report.Place(s.Pos())
 			switch n := launchesIn(s.Body); {
 			case n == 0 && s.Sources[0].Library != "":
+			case s.Scaffold && regionIn(s) != nil:
+				e.region(depth, regionIn(s))
+				continue
 			case s.Scaffold:
 				e.block(depth, s.Body)
 				continue
@@ -96,6 +99,9 @@ func (e *explainer) block(depth int, block ir.Block) {
 			}
 			if inner++; launchesIn(s.Body) > 0 && s.Sources[0].Library == "" {
 				e.line(inner, "%s", e.timeTiling(s))
+			}
+			if s.StaysOnHost != "" {
+				e.line(inner, "on an accelerator it is not one launch: %s", s.StaysOnHost)
 			}
 		case *ir.If:
 			if s.Guard {

@@ -23,6 +23,8 @@ type Recipe struct {
 	Optimised bool
 	// Off holds the techniques that sinter gen does without.
 	Off technique.Set
+	// WholeLoops is the flag of that name.
+	WholeLoops bool
 }
 
 // optimisedEvery is coprime to the number of instruction sets, so that each gets its turn.
@@ -58,6 +60,9 @@ func (r Recipe) String() string {
 	}
 	if r.Optimised {
 		text += " optimised"
+	}
+	if r.WholeLoops {
+		text += " -whole-loops"
 	}
 	if r.Off != 0 {
 		text += " -off " + r.Off.String()

@@ -114,7 +114,7 @@ var crashSigns = regexp.MustCompile(`(?m)^(panic: |fatal error: |signal: )|inter
 
 func (w *Workshop) compile(ctx context.Context, dir string, r Recipe, last Stage) (failure trial.Verdict, err error) {
 	// Without cgo, loading the standard library does not start a C compiler.
-	out, ok, err := w.run(ctx, Generating, dir, []string{"CGO_ENABLED=0", "GOMAXPROCS=1"}, w.compiler, "gen", "-off="+r.Off.String(), ".")
+	out, ok, err := w.run(ctx, Generating, dir, []string{"CGO_ENABLED=0", "GOMAXPROCS=1"}, w.compiler, "gen", "-off="+r.Off.String(), fmt.Sprint("-whole-loops=", r.WholeLoops), ".")
 	switch {
 	case !ok && crashSigns.MatchString(out):
 		return trial.Verdict{Kind: CompilerCrash, Detail: out}, err

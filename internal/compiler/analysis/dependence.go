@@ -12,7 +12,7 @@ import (
 // Different bases, and different rows of one base, count as apart: the launch compares those.
 func (n *Nest) Independent(a, b *Access, loop *ir.Loop) *ir.Value {
 	switch {
-	case !MayAlias(a.Cell, b.Cell), n.PrivateTo(a, loop), n.PrivateTo(b, loop):
+	case loop.Lo.Is(0) && loop.Hi != nil && loop.Hi.Is(1) && !loop.Inclusive, !MayAlias(a.Cell, b.Cell), n.PrivateTo(a, loop), n.PrivateTo(b, loop):
 		return n.b.Bool(true)
 	case a.Base == nil || b.Base == nil:
 		return n.b.Bool(false)

@@ -30,6 +30,8 @@ type World struct {
 	Off technique.Set
 	// Direct, unless nil, has the root's func main compiled too, to run as an instance of an ensemble.
 	Direct *Direct
+	// WholeLoops lets an accelerator run the host loops of twins as one launch each, as it does those of such a program.
+	WholeLoops bool
 
 	dir         string
 	env         environment
@@ -132,7 +134,7 @@ func (w *World) LoadTests(pkgs []*packages.Package) (*World, error) {
 	}
 	tests, err := w.env.load(w.dir, w.overlay, true, paths)
 	if tests != nil {
-		tests.Off = w.Off
+		tests.Off, tests.WholeLoops = w.Off, w.WholeLoops
 		tests.Roots = slices.DeleteFunc(tests.Roots, func(p *packages.Package) bool { return p.ForTest == "" })
 	}
 	return tests, err

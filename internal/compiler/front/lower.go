@@ -108,7 +108,7 @@ func (w *World) Lower(pkg *packages.Package, report *diag.Report) *ir.Program {
 	localNames := map[string]bool{}
 	l := &lowerer{
 		World: w, pkg: pkg, report: report, localNames: localNames,
-		Program: &ir.Program{Builder: ir.NewBuilder(), Off: w.Off, Direct: w.DirectMain(pkg) != nil && w.Direct.Accelerator, Fset: w.Fset, Imports: ir.Imports{
+		Program: &ir.Program{Builder: ir.NewBuilder(), Off: w.Off, Direct: w.WholeLoops || w.DirectMain(pkg) != nil && w.Direct.Accelerator, Fset: w.Fset, Imports: ir.Imports{
 			Taken: func(name string) bool {
 				return pkg.Types.Scope().Lookup(name) != nil || slices.Contains(twinLocals, name) || localNames[name]
 			},

@@ -94,8 +94,19 @@ func (s *Check) copy() Stmt {
 	return &c
 }
 
-// Host statements declare Go names and launches own kernels, so no pass duplicates either.
-func (s *Go) copy() Stmt     { panic("ir: copy of a Go statement") }
+// The copy declares the same Go names, so it must go in another block.
+func (s *Go) copy() Stmt {
+	c := *s
+	c.Parts, c.Defines, c.Touches = slices.Clone(s.Parts), slices.Clone(s.Defines), slices.Clone(s.Touches)
+	for i, part := range c.Parts {
+		if part.Body != nil {
+			c.Parts[i].Body = new(*part.Body)
+		}
+	}
+	return &c
+}
+
+// A launch owns its kernel, so no pass duplicates one.
 func (s *Launch) copy() Stmt { panic("ir: copy of a launch") }
 
 // VarOf returns the slot of the Var that s declares, reads or writes, or nil.

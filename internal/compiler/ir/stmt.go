@@ -248,6 +248,8 @@ type Loop struct {
 	// InFlight, unless 0, is how many vectors of iterations should run together.
 	InFlight int
 	Body     Block
+	// StaysOnHost gives the reason why a host loop of a program that is compiled directly is not one launch.
+	StaysOnHost string
 	// Sources lists the source loops that this one runs: more than one after fusion.
 	Sources []Source
 }
@@ -321,6 +323,8 @@ type Launch struct {
 	Optional bool
 	// Processor is set if Body suits only a processor, so that a GPU takes the Fallback.
 	Processor bool
+	// Direct is set if it runs a whole host loop as one team. A device may decline it.
+	Direct bool
 	// Pauses is set if it may put off long child loops. A launch in its Body then Resumes those, and needs no guard or fallback.
 	Pauses, Resumes bool
 	// Apart is set if no two of its arrays may be the same one.

@@ -36,7 +36,7 @@ func (u *unit) aggregateIn(block ir.Block, repeats *ir.Loop) (out ir.Block) {
 			for _, nested := range s.Blocks() {
 				*nested = u.aggregateIn(*nested, around)
 			}
-		case launch.Optional || launch.Processor:
+		case launch.Optional || launch.Processor || launch.Direct:
 			launch.Fallback = u.aggregateIn(launch.Fallback, repeats)
 		case launch.Ordered == "" && ir.HasParallel(launch.Loop().Body...):
 			out = append(out, u.aggregateLaunch(launch, repeats)...)

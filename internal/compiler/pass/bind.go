@@ -25,7 +25,7 @@ func (u *unit) bindLaunch(launch *ir.Launch, defs map[*ir.Value]ir.Stmt, hopeful
 	nest := analysis.NestOf(u.Builder, launch.Loop())
 	if apart := u.updatesApart(nest); hopeful && !apart.IsTrue() {
 		cautious := &ir.Launch{Guard: launch.Guard, Body: ir.Block{u.cloneLoop(launch.Loop())}, Fallback: launch.Fallback, Serial: launch.Serial, Optional: launch.Optional}
-		cautious.Processor, cautious.Apart = launch.Processor, launch.Apart
+		cautious.Processor, cautious.Apart, cautious.Direct = launch.Processor, launch.Apart, launch.Direct
 		u.bindLaunch(cautious, defs, false)
 		launch.Guard, launch.Fallback, launch.Serial = u.All(launch.Guard, apart), ir.Block{cautious}, false
 	}

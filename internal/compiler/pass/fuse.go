@@ -56,7 +56,7 @@ type group struct {
 
 func (f *fuser) hostBlock(block *ir.Block) {
 	for _, s := range *block {
-		if asParallel(s) == nil {
+		if _, launch := s.(*ir.Launch); !launch && asParallel(s) == nil {
 			for _, nested := range s.Blocks() {
 				f.hostBlock(nested)
 			}

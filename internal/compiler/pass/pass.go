@@ -47,6 +47,7 @@ var passes = []struct {
 	{"copies", copyRecords},               // makes temporaries for the next
 	{"fields", splitFields},               // so that each is fused and contracted on its own
 	{"zeroing", spareZeroing},             // while the loops are still as they were written
+	{"regions", formRegions},              // once shared writes are known, and before there are launches to take apart
 	{"fuse", fuse},                        // makes the launches, with the original loops as their fallbacks
 	{"tidy", tidy},                        // fused bodies now share their row loads
 	{"fuse inner loops", fuseInnerLoops},  // needs those shared loads

@@ -81,6 +81,9 @@ func (c *Call) lay(l *launch.Launch, form *launch.Form, capacities []uint64, tea
 	switch {
 	case gathers && step < form.Step:
 		s.threads = step
+	case teams && l.Kernel.Direct:
+		// The lengths of its loops often change hands with its slices, so the size of those says more.
+		s.threads = min(max(ceilPowerOfTwo(int(min(l.Bytes/(2*wordBytes), maxThreads))), ceilPowerOfTwo(l.Sizes.Width), leastTeam), maxThreads)
 	case teams && l.Kernel.Strands && points <= float64(c.info.Units*residentGroups):
 		// Strands are this few when their inner loops are long.
 	case teams:

@@ -80,6 +80,8 @@ type Kernel struct {
 	Untraced bool
 	// Optional is set for host code that is worth a launch only if it would otherwise wait for other launches.
 	Optional bool
+	// Direct is set for a whole host loop, which only a GPU runs as one launch.
+	Direct bool
 	// Strands is set if each point is a strand, with much to do. Resumes is set if those finish the launch before, whose arrays have been tested.
 	Strands, Resumes bool
 	// Reach is set if the kernel may be Blocked for the caches, or Skewed: run tile by tile with its neighbours.

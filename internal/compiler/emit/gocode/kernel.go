@@ -19,11 +19,13 @@ func (f *File) describe(k *emit.Kernel, gpu *ccode.GPUKernel) string {
 	tiling := emit.TilingOf(f.Builder, k)
 	if fields += f.tilingFields(tiling); l.Optional {
 		fields += "Optional: true,\n"
+	} else if l.Direct {
+		fields += "Direct: true,\n"
 	}
 	if k.Loop.Strands {
 		fields += fmt.Sprintf("Strands: true, Resumes: %t,\n", l.Resumes)
 	}
-	if !l.Optional || tiling.Skewed {
+	if !l.Direct && (!l.Optional || tiling.Skewed) {
 		fields += "Go: " + f.kernelFunction(k) + ",\n"
 	}
 	if gpu != nil {

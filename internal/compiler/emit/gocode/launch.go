@@ -10,7 +10,7 @@ import (
 )
 
 func (p *printer) launch(s *ir.Launch) {
-	if s.Optional && s.HostOnly != "" {
+	if (s.Optional || s.Direct) && s.HostOnly != "" {
 		p.block(s.Fallback)
 		return
 	}
