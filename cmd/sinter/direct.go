@@ -3,6 +3,7 @@ package main
 import (
 	"crypto/sha256"
 	"errors"
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -24,20 +25,39 @@ import (
 
 const runtimePath = ir.ModulePath + "/rt"
 
-func directFor(d *device.Device) *front.Direct {
-	return &front.Direct{Accelerator: d.GPU != nil, Native: d.GPU == nil && d.CPU.Native, InstructionSet: int(d.CPU.InstructionSet)}
+func buildCommand(flags *flag.FlagSet) func([]string) error {
+	output := flags.String("o", "", "the `file` to write")
+	accelerator, off := flags.Bool("accelerator", false, "build for cuda and opencl, and not for cpu"), offFlag(flags)
+	return func(args []string) error {
+		if len(args) != 1 || *output == "" {
+			flags.Usage()
+			return errUsage
+		}
+		return withScratch(func(scratch string) error {
+			goFlags, err := runtimeFlags(scratch)
+			if err != nil {
+				return err
+			}
+			return buildDirect(args[0], &front.Direct{Accelerator: *accelerator, Native: !*accelerator, InstructionSet: -1}, *off, *output, scratch, goFlags)
+		})
+	}
 }
 
-// directProgram returns the program from the cache, after building it if need be. scratch is a folder that outlasts its use.
+// directProgram returns the program from the cache, after building it if need be, unless pattern is a file from sinter build.
+// scratch is a folder that outlasts its use.
 func directProgram(pattern string, d *device.Device, off technique.Set, scratch string) (ensemble.Program, error) {
 	if err := checkPatterns([]string{pattern}); err != nil {
 		return ensemble.Program{}, err
+	}
+	if info, err := os.Stat(pattern); err == nil && info.Mode().IsRegular() {
+		file, err := filepath.Abs(pattern)
+		return ensemble.Program{Path: file, Name: filepath.Base(file), Identity: fmt.Sprint(info.Size(), " ", info.ModTime().Unix())}, err
 	}
 	flags, err := runtimeFlags(scratch)
 	if err != nil {
 		return ensemble.Program{}, err
 	}
-	direct := directFor(d)
+	direct := &front.Direct{Accelerator: d.GPU != nil, Native: d.GPU == nil && d.CPU.Native, InstructionSet: int(d.CPU.InstructionSet)}
 	program, cacheable := identify(pattern, flags, fmt.Sprint(*direct, off))
 	folder, err := cacheFolder("programs")
 	if cacheable = cacheable && err == nil; !cacheable {
@@ -47,40 +67,40 @@ func directProgram(pattern string, d *device.Device, off technique.Set, scratch 
 	if now := time.Now(); cacheable && os.Chtimes(program.Path, now, now) == nil {
 		return program, nil
 	}
-	pkg, overlay, err := compileDirect(pattern, direct, off)
-	if err != nil {
-		return program, err
-	}
 	// No other run sees half a file.
 	draft := fmt.Sprint(program.Path, ".", os.Getpid())
-	if err = buildOverlaid(overlay, pkg, draft, scratch, append(flags, "-ldflags=-s -w")...); err == nil {
+	if err = buildDirect(pattern, direct, off, draft, scratch, flags); err == nil {
 		err = os.Rename(draft, program.Path)
 	}
 	return program, err
 }
 
-// compileDirect generates the twins of the packages that the program imports, as run does.
-func compileDirect(pattern string, direct *front.Direct, off technique.Set) (pkg string, overlay []compiler.Change, err error) {
+// buildDirect generates the twins of the packages that the program imports, as run does.
+func buildDirect(pattern string, direct *front.Direct, off technique.Set, binary, scratch string, flags []string) error {
 	world, err := loadMain(pattern, off)
 	if err != nil {
-		return "", nil, err
+		return err
 	}
 	world.Direct = direct
 	compiled, err := compileAll(world, world.Editable(), nil, (*compiler.Package).Emit)
 	if err != nil {
-		return "", nil, err
+		return err
 	}
+	var overlay []compiler.Change
 	for _, p := range compiled {
 		overlay = append(overlay, p.Overlay()...)
 	}
 	if overlay == nil {
-		return "", nil, fmt.Errorf("sinter: %s has no func main", pattern)
+		return fmt.Errorf("sinter: %s has no func main", pattern)
 	}
 	changes, err := compiler.Changes(slices.DeleteFunc(compiled, func(p *compiler.Package) bool { return p.Overlay() != nil || p.Empty() }), embeddedPTX(false))
 	if err == nil {
 		err = apply(changes)
 	}
-	return world.Roots[0].PkgPath, overlay, err
+	if err != nil {
+		return err
+	}
+	return buildOverlaid(overlay, world.Roots[0].PkgPath, binary, scratch, append(flags, "-ldflags=-s -w")...)
 }
 
 // identify names a program after all that it is built from, by the go command's own hashes. There are none if it does not build as it stands.

@@ -5,6 +5,7 @@
 //	sinter gen [-check] [-conflicts] [PKG...]
 //	sinter run [-conflicts] [-direct] [-device D] PKG [ARGS...]
 //	sinter ensemble -args FILE [-device D] [-out DIR] [-json FILE] [-resume] [-parallel N] PKG
+//	sinter build [-accelerator] -o FILE PKG
 //	sinter explain [-ir] [-direct] [PKG...]
 //	sinter vet [PKG...]
 //	sinter devices
@@ -34,6 +35,7 @@ var commands = []command{
 	{"gen", "[-check] [-conflicts] [-ptx] [PKG...]", "write the twins of the marked functions", genCommand},
 	{"run", "[-conflicts] [-direct] [-device D] PKG [ARGS...]", "gen for a program and its dependencies, then go run", runCommand},
 	{"ensemble", "-args FILE [-device D] [-out DIR] PKG", "run many instances of a whole program at once", ensembleCommand},
+	{"build", "[-accelerator] -o FILE PKG", "compile a whole program, for ensembles on a machine without Go", buildCommand},
 	{"explain", "[-ir] [-direct] [PKG...]", "say what was fused and vectorised, what was not, and why", explainCommand},
 	{"vet", "[PKG...]", "list every refusal, without generating", vetCommand},
 	{"devices", "", "list the devices that are present, and why the others are not", devicesCommand},

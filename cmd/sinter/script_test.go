@@ -33,7 +33,11 @@ func TestScripts(t *testing.T) {
 	if testing.Short() {
 		t.Skip("the scripts build programs")
 	}
-	files, settings := userModule(t), goSettings(t)
+	checkout, err := filepath.Abs(filepath.Join("..", ".."))
+	if err != nil {
+		t.Fatal(err)
+	}
+	files, settings := userModule(t, checkout), goSettings(t)
 	tool, err := exec.LookPath("sinter")
 	if err != nil {
 		t.Fatal(err)
@@ -66,6 +70,8 @@ func TestScripts(t *testing.T) {
 			}
 			env.Setenv("GOWORK", "off")
 			env.Setenv("SINTER", tool)
+			env.Setenv("CHECKOUT", checkout)
+			env.Setenv("XDG_CACHE_HOME", filepath.Join(env.WorkDir, ".cache"))
 			// Compiling C is slow, so only the script about it turns cgo on.
 			env.Setenv("CGO_ENABLED", "0")
 			var errs []error
@@ -78,11 +84,7 @@ func TestScripts(t *testing.T) {
 }
 
 // userModule returns the go.mod and go.sum of a module that depends on this checkout.
-func userModule(t *testing.T) map[string]string {
-	checkout, err := filepath.Abs(filepath.Join("..", ".."))
-	if err != nil {
-		t.Fatal(err)
-	}
+func userModule(t *testing.T, checkout string) map[string]string {
 	files := map[string]string{}
 	for _, name := range []string{"go.mod", "go.sum"} {
 		text, err := os.ReadFile(filepath.Join(checkout, name))

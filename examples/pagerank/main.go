@@ -98,6 +98,6 @@ func main() {
 	rank, done := g.rank(*damping, *tolerance, *iterations)
 	fmt.Println("iterations", done)
 	for v := range min(*shown, len(rank)) {
-		fmt.Printf("rank %d %.4g\n", v, rank[v])
+		fmt.Printf("rank %d %.6g\n", v, rank[v])
 	}
 }

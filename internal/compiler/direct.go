@@ -21,7 +21,10 @@ func (p *Package) emitDirect(main *types.Func) error {
 		const symbol = "sinter_run_main"
 		setting.NativeRun = generated.Plain.Prefix + "Native"
 		source := ccode.Source(p.program.Builder, host.Sites, host.Native, symbol)
-		add("sinter_kernels.c", fmt.Appendf(nil, "%s\n#define SINTER_ONLY %d\n%s", generated.Header(nativeBuilds), direct.InstructionSet, source))
+		if direct.InstructionSet >= 0 {
+			source = fmt.Sprintf("#define SINTER_ONLY %d\n%s", direct.InstructionSet, source)
+		}
+		add("sinter_kernels.c", []byte(generated.Header(nativeBuilds)+"\n"+source))
 		add("sinter_cgo.go", fmt.Appendf(nil, cgoSource, generated.Header(nativeBuilds), p.source.Name, setting.NativeRun, symbol))
 		add("sinter_nocgo.go", fmt.Appendf(nil, noCgoSource, generated.Header("!("+nativeBuilds+")"), p.source.Name, setting.NativeRun))
 	}

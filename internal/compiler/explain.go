@@ -103,10 +103,6 @@ func (e *explainer) block(depth int, block ir.Block) {
 			if s.StaysOnHost != "" {
 				e.line(inner, "on an accelerator it is not one launch: %s", s.StaysOnHost)
 			}
-		case *ir.If:
-			if s.Guard {
-				e.line(depth, "the next loop works on a copy only if it has many iterations to make up for it")
-			}
 		case *ir.Go:
 			if at := e.report.Place(s.Pos); s.Compiled {
 				e.line(depth, "%s: calls %s, which is compiled on its own because it is deferred, defers, recurses or is very large", at, s.Callee)

@@ -7,6 +7,7 @@ package analysis
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/sinter-go/sinter/internal/compiler/ir"
 )
@@ -20,6 +21,7 @@ type Nest struct {
 	sets     map[*ir.Var][]*ir.Set
 	scopes   map[*ir.Loop]*ir.Scope
 	paths    map[Cell][]Path
+	stored   func() ([]*ir.Alloc, bool)
 	// These are made when first needed.
 	byStmt map[ir.Stmt][]*Access
 	writes []*Access
@@ -48,6 +50,8 @@ type Path struct {
 	Steps []Step
 	// Blurred is set when the indices in Steps mean nothing.
 	Blurred bool
+	// Holders are the nest's own allocations that the pointer to Base may have been loaded through.
+	Holders []*ir.Value
 }
 
 // Hops counts the pointers that the path follows.
@@ -88,6 +92,7 @@ const (
 // NestOf analyses loop as it is now.
 func NestOf(b *ir.Builder, loop *ir.Loop) *Nest {
 	n := &Nest{Scope: ir.ScopeOf(loop), Loop: loop, b: b, sets: map[*ir.Var][]*ir.Set{}, paths: map[Cell][]Path{}}
+	n.stored = sync.OnceValues(n.storedAllocations)
 	n.scopes = map[*ir.Loop]*ir.Scope{loop: n.Scope}
 	for set := range ir.Find[*ir.Set](loop) {
 		n.sets[set.Var] = append(n.sets[set.Var], set)
@@ -145,7 +150,8 @@ func (n *Nest) Writes() []*Access {
 
 // PrivateTo reports whether a's memory is allocated inside loop.
 func (n *Nest) PrivateTo(a *Access, loop *ir.Loop) bool {
-	return a.Base != nil && n.ScopeOf(loop).Varies(a.Base)
+	scope := n.ScopeOf(loop)
+	return a.Base != nil && scope.Varies(a.Base) && !slices.ContainsFunc(a.Holders, func(holder *ir.Value) bool { return !scope.Varies(holder) })
 }
 
 func (n *Nest) collect(block ir.Block, loops []*ir.Loop, always bool) {

@@ -62,7 +62,11 @@ func (r *resolver) resolve(p, count *ir.Value, elem *ir.Type) []Path {
 	case *ir.Load:
 		r.loads++
 		defer func() { r.loads-- }()
-		return extend(r.resolve(def.Addr, nil, ir.Pointer), Step{Kind: Follow}, first)
+		holders := r.resolve(def.Addr, nil, ir.Pointer)
+		if held := r.resolveHeld(holders, first); held != nil {
+			return held
+		}
+		return extend(holders, Step{Kind: Follow}, first)
 	case *ir.Get:
 		return r.resolveVar(def.Var, count, elem)
 	}

@@ -11,7 +11,7 @@ import (
 // Direct describes the device that a whole program is compiled for.
 type Direct struct {
 	Accelerator bool
-	// Native is set for machine code, in the instruction set of that number.
+	// Native is set for machine code, in the instruction set of that number, or in all if it is negative.
 	Native         bool
 	InstructionSet int
 }

@@ -20,9 +20,11 @@ func each(values []*Value, before ...**Value) []**Value {
 	return before
 }
 
-func (s *Load) Operands() []**Value   { return present(&s.Addr, &s.When) }
-func (s *Store) Operands() []**Value  { return present(&s.Addr, &s.Value) }
-func (s *Alloc) Operands() []**Value  { return present(&s.Count, &s.Overwritten) }
+func (s *Load) Operands() []**Value  { return present(&s.Addr, &s.When) }
+func (s *Store) Operands() []**Value { return present(&s.Addr, &s.Value) }
+func (s *Alloc) Operands() []**Value {
+	return each(s.Avoids, present(&s.Count, &s.Overwritten, &s.With)...)
+}
 func (s *Set) Operands() []**Value    { return present(&s.Value) }
 func (s *Check) Operands() []**Value  { return each(s.Values, &s.Cond) }
 func (s *Update) Operands() []**Value { return present(&s.Addr, &s.Value) }
@@ -76,7 +78,6 @@ func (s *Go) Results() []**Value     { return each(s.Defines) }
 
 func (s *Load) copy() Stmt    { return new(*s) }
 func (s *Store) copy() Stmt   { return new(*s) }
-func (s *Alloc) copy() Stmt   { return new(*s) }
 func (s *Decl) copy() Stmt    { return new(*s) }
 func (s *Get) copy() Stmt     { return new(*s) }
 func (s *Set) copy() Stmt     { return new(*s) }
@@ -87,6 +88,12 @@ func (s *If) copy() Stmt      { return new(*s) }
 func (s *Labeled) copy() Stmt { return new(*s) }
 func (s *Break) copy() Stmt   { return new(*s) }
 func (s *Loop) copy() Stmt    { return new(*s) }
+
+func (s *Alloc) copy() Stmt {
+	c := *s
+	c.Avoids = slices.Clone(s.Avoids)
+	return &c
+}
 
 func (s *Check) copy() Stmt {
 	c := *s

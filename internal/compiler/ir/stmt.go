@@ -112,8 +112,14 @@ type Alloc struct {
 	Confined bool
 	// Overwritten, unless nil, is a condition under which every element is stored before any is read.
 	Overwritten *Value
-	Pos         token.Pos
+	// A kernel's memory that is not Confined is dead once With is made again, or once none of Avoids leads to it, if either is set.
+	With   *Value
+	Avoids []*Value
+	Pos    token.Pos
 }
+
+// OnHeap reports whether one of those is.
+func (s *Alloc) OnHeap() bool { return s.With != nil || s.Avoids != nil }
 
 // Decl brings a Var into scope, set to zero.
 type Decl struct {

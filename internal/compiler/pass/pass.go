@@ -39,6 +39,7 @@ var passes = []struct {
 	{"join rows", joinRows},               // those that tidying has left in tables
 	{"library calls", chooseLibraryCalls}, // needs invariant reads out of their loops
 	{"recursion", unfoldRecursion},        // as soon as its arguments are plain, because later passes know no routines
+	{"few large", separateFewLarge},       // while the loops around the inner ones can still be made plain
 	{"own rows", reloadOwnRows},           // before the search for reductions takes a row and its array to be apart
 	{"products", splitProducts},           // which the search for reductions would take for assignments
 	{"reductions", findReductions},        // before any load is forwarded from a store that others share
@@ -103,6 +104,7 @@ func tidy(u *unit) {
 		settleParameters(u)
 		removeDeadCode(u)
 		boundLoops(u)
+		chooseTables(u)
 		dissolveRowTables(u)
 		hoistInvariants(u)
 		if !u.changed {

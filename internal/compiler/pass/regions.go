@@ -161,7 +161,7 @@ func (g *loopRegion) cut(block ir.Block, then func(rest ir.Block) ir.Block) (out
 		}
 		switch s := s.(type) {
 		case *ir.If:
-			out = append(out, &ir.If{Cond: s.Cond, Then: g.cut(s.Then, after), Else: g.cut(s.Else, after), Guard: s.Guard})
+			out = append(out, &ir.If{Cond: s.Cond, Then: g.cut(s.Then, after), Else: g.cut(s.Else, after)})
 		case *ir.Labeled:
 			out = append(out, &ir.Labeled{Label: s.Label, Body: g.cut(s.Body, func(rest ir.Block) ir.Block {
 				return after(ir.Block{&ir.Labeled{Label: s.Label, Body: rest}})

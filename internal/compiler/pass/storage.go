@@ -8,13 +8,15 @@ import (
 // chooseStorage marks the allocations whose memory can be reused, and the kernels that need Go's
 // garbage collector and so cannot be machine code.
 func chooseStorage(u *unit) {
-	for alloc, confined := range analysis.Confined(u.fn.Body) {
-		alloc.Confined = alloc.Confined || confined
+	lifetimes := analysis.LifetimesOf(u.fn.Body)
+	for alloc := range ir.Find[*ir.Alloc](u.fn.Body...) {
+		alloc.Confined = alloc.Confined || lifetimes.DiesWith(alloc, alloc)
 	}
 	for _, launch := range u.launches() {
+		u.planHeap(launch.Loop(), lifetimes)
 		scope := ir.ScopeOf(launch.Loop())
 		for s := range ir.Walk(launch.Loop()) {
-			if alloc, ok := s.(*ir.Alloc); ok && !alloc.Confined {
+			if alloc, ok := s.(*ir.Alloc); ok && !alloc.Confined && !alloc.OnHeap() {
 				launch.Portable = "the memory made at " + u.report.Place(alloc.Pos) + " outlives its iteration"
 			}
 			place, value := ir.Writes(s)

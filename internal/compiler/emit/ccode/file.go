@@ -104,12 +104,15 @@ func functionName(number int, set InstructionSet) string {
 func (p *printer) function(name string) string {
 	k := p.kernel
 	p.Braces(fmt.Sprintf("TARGET_%s KERNEL %s(task *t)", p.set.Name, name), func() {
-		var buffers []string
+		var releases []string
 		for alloc := range ir.Find[*ir.Alloc](k.Loop) {
 			if _, onStack := stackSize(alloc); !onStack {
 				p.buffers[alloc] = p.NewName()
-				buffers = append(buffers, p.buffers[alloc])
-				p.Line("buffer %s = {0};", p.buffers[alloc])
+				p.Line("buffer %s[%d] = {0};", p.buffers[alloc], len(alloc.Avoids)+1)
+				for i := range len(alloc.Avoids) + 1 {
+					release := map[bool]string{true: "free(%s[%d].base);", false: "release_added(%s + %d);"}[alloc.With == nil]
+					releases = append(releases, fmt.Sprintf(release, p.buffers[alloc], i))
+				}
 			}
 		}
 		for s := range ir.Walk(k.Loop) {
@@ -146,8 +149,8 @@ func (p *printer) function(name string) string {
 		}
 		p.Line("done: __attribute__((unused));")
 		p.Line("(void)stop, (void)cached, (void)streams, (void)exclusive;")
-		for _, buffer := range buffers {
-			p.Line("free(%s.base);", buffer)
+		for _, release := range releases {
+			p.Line("%s", release)
 		}
 	})
 	if p.interleaved {

@@ -102,7 +102,7 @@ func ForGPU(b *ir.Builder, sites *emit.Sites, k *emit.Kernel) *GPUKernel {
 	gpu := &GPUKernel{Width: b.Int(1), Fallible: ir.Has[*ir.Check](k.Loop)}
 	for _, alloc := range plan.allocs {
 		bytes := sizeOf(b, alloc)
-		if gpu.Fallible = gpu.Fallible || !bytes.IsConst(); plan.nest.Varies(bytes) {
+		if gpu.Fallible = gpu.Fallible || !bytes.IsConst() || alloc.OnHeap(); plan.nest.Varies(bytes) || alloc.OnHeap() {
 			bytes = nil
 		}
 		gpu.Locals = append(gpu.Locals, bytes)

@@ -3,6 +3,7 @@ package ccode
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/sinter-go/sinter/internal/compiler/analysis"
 	"github.com/sinter-go/sinter/internal/compiler/emit"
@@ -44,6 +45,8 @@ type local struct {
 	home              Home
 	address, capacity string
 	number            int
+	// used counts the bytes that are taken, if each new array comes after the last.
+	used string
 }
 
 func sizeOf(b *ir.Builder, s *ir.Alloc) *ir.Value {
@@ -60,6 +63,9 @@ func (p *gpuPrinter) chooseHomes() {
 	p.storage, p.locals = map[*ir.Value]*storage{}, map[*ir.Alloc]*local{}
 	for i, alloc := range p.allocs {
 		p.locals[alloc] = &local{address: p.argument(), capacity: p.argument(), number: i}
+		if alloc.With != nil {
+			p.locals[alloc].used = p.variable("u64", "0")
+		}
 	}
 	for _, alloc := range p.allocs {
 		family := slices.DeleteFunc(slices.Clone(p.allocs), func(other *ir.Alloc) bool { return p.families.Of(other.Result) != p.families.Of(alloc.Result) })
@@ -89,7 +95,7 @@ func (p *gpuPrinter) house(family []*ir.Alloc) {
 	for _, alloc := range family {
 		one, shared := p.ofTeam(alloc)
 		size := sizeOf(p.Builder, alloc)
-		private, scratchpad = private && !one && size.IsConst() && size.Bits <= maxPrivateBytes, scratchpad && shared
+		private, scratchpad = private && !one && !alloc.OnHeap() && size.IsConst() && size.Bits <= maxPrivateBytes, scratchpad && shared
 		total += (size.Int() + 15) &^ 15
 	}
 	head := p.families.Of(family[0].Result)
@@ -121,10 +127,19 @@ func (p *gpuPrinter) house(family []*ir.Alloc) {
 func (p *gpuPrinter) alloc(s *ir.Alloc, start, step string) {
 	l, size := p.locals[s], sizeOf(p.Builder, s)
 	bytes := cast("u64", p.value(size))
-	if l.home != InKernel {
-		p.Braces(fmt.Sprintf("if (RARELY(%s > %s))", bytes, l.capacity), func() { p.fail("SITE_OUT_OF_MEMORY", bytes, fmt.Sprint(l.number), fmt.Sprint(p.sites.OfAlloc(s))) })
+	for _, row := range p.allocs {
+		if row.With == s.Result {
+			p.Line("%s = 0;", p.locals[row].used)
+		}
 	}
-	p.Bind(s.Result, emit.Scalar, p.define("ptr", l.address))
+	needed, address := bytes, l.address
+	if s.OnHeap() {
+		needed, address = p.placeOnHeap(s, p.define("u64", fmt.Sprintf("%s / 16 * 16 + 16", bytes)))
+	}
+	if l.home != InKernel {
+		p.Braces(fmt.Sprintf("if (RARELY(%s > %s))", needed, l.capacity), func() { p.fail("SITE_OUT_OF_MEMORY", needed, fmt.Sprint(l.number), fmt.Sprint(p.sites.OfAlloc(s))) })
+	}
+	p.Bind(s.Result, emit.Scalar, p.define("ptr", address))
 	// Only bytes may stand in for scalars of several types.
 	unit := s.Elem.SoleScalar()
 	if unit == nil {
@@ -132,6 +147,24 @@ func (p *gpuPrinter) alloc(s *ir.Alloc, start, step string) {
 	}
 	pointer, i := p.pointerTo(s.Result, unit), p.NewName()
 	p.Line("for (u64 %[1]s = %[2]s; %[1]s < %[3]s / %[4]d; %[1]s += %[5]s) (%[6]s)[%[1]s] = 0;", i, start, bytes, unit.Size, step, pointer)
+}
+
+// placeOnHeap returns the room that an array's local needs, and its address there: after the others, or in a share that no pointer leads to.
+func (p *gpuPrinter) placeOnHeap(s *ir.Alloc, bytes string) (needed, address string) {
+	l := p.locals[s]
+	if s.With != nil {
+		address = p.define("ptr", l.address+" + "+l.used)
+		p.Line("%s += %s;", l.used, bytes)
+		return l.used, address
+	}
+	shares := len(s.Avoids) + 1
+	share, address := p.define("u64", fmt.Sprintf("%s / %d * 16", l.capacity, 16*shares)), p.variable("ptr", l.address)
+	var isHeld []string
+	for _, held := range p.values(s.Avoids) {
+		isHeld = append(isHeld, fmt.Sprintf("%s - %s < %s", held, address, share))
+	}
+	p.Line("while (%s) %s += %s;", strings.Join(isHeld, " || "), address, share)
+	return p.define("u64", fmt.Sprintf("%s * %d", bytes, shares)), address
 }
 
 func (p *gpuPrinter) spaceOf(addr *ir.Value) string {

@@ -209,6 +209,26 @@ INLINE ptr zeroed(buffer *b, u64 size, _Bool overwritten) {
 	return overwritten ? line_at(b->base) : memset(line_at(b->base), 0, size);
 }
 
+/* These keep a list of blocks in a buffer's base. */
+INLINE ptr added(buffer *b, u64 size) {
+	const ptr block = calloc(size + 64 + sizeof(ptr), 1);
+	if (!block) return 0;
+	*(ptr *)block = b->base, b->base = block;
+	return line_at(block + sizeof(ptr));
+}
+
+INLINE void release_added(buffer *b) {
+	for (ptr next; b->base; b->base = next) next = *(ptr *)b->base, free(b->base);
+}
+
+/* Returns one of count + 1 buffers that none of count pointers leads into. */
+INLINE buffer *unheld(buffer *b, const ptr *held, int count) {
+	for (int i = 0; i < count; i++) {
+		if (b->base && (u64)held[i] - (u64)b->base < b->size + 64) b++, i = -1;
+	}
+	return b;
+}
+
 /* A pace guesses where the next row lies. A step back ends a run of rows, and says nothing about the next run. */
 typedef struct {
 	ptr last;

@@ -50,6 +50,13 @@ func (p *printer) value(v *ir.Value) string {
 	return p.Bind(v, emit.Scalar, p.define(scalarType(v.Type), scalarOperation(v, p.value)))
 }
 
+func (p *printer) values(list []*ir.Value) (names []string) {
+	for _, v := range list {
+		names = append(names, p.value(v))
+	}
+	return names
+}
+
 // derive computes the parameters that the host leaves to the kernel.
 func (p *printer) derive() {
 	for _, arg := range p.kernel.Derived {

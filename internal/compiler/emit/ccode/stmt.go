@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/sinter-go/sinter/internal/compiler/analysis"
 	"github.com/sinter-go/sinter/internal/compiler/emit"
@@ -149,13 +150,18 @@ func (p *printer) failIf(cond string, check *ir.Check, operand func(*ir.Value) s
 
 func stackSize(s *ir.Alloc) (size int64, onStack bool) {
 	if s.Count == nil {
-		return s.Elem.Size, s.Elem.Size <= maxStackArray
+		return s.Elem.Size, s.Elem.Size <= maxStackArray && !s.OnHeap()
 	}
 	size = s.Count.Int() * s.Elem.Size
-	return size, s.Count.IsConst() && s.Count.Bits <= maxStackArray && size <= maxStackArray
+	return size, !s.OnHeap() && s.Count.IsConst() && s.Count.Bits <= maxStackArray && size <= maxStackArray
 }
 
 func (p *printer) alloc(s *ir.Alloc) {
+	for row := range ir.Find[*ir.Alloc](p.kernel.Loop) {
+		if row.With == s.Result {
+			p.Line("release_added(%s);", p.buffers[row])
+		}
+	}
 	size, onStack := stackSize(s)
 	if onStack {
 		name := p.NewName()
@@ -167,7 +173,15 @@ func (p *printer) alloc(s *ir.Alloc) {
 	if s.Count != nil {
 		bytes += " * (u64)" + p.value(s.Count)
 	}
-	name := p.variable("ptr", call("zeroed", "&"+p.buffers[s], bytes, p.value(cmp.Or(s.Overwritten, p.Bool(false)))))
+	buffer := p.buffers[s]
+	if s.Avoids != nil {
+		buffer = fmt.Sprintf("unheld(%s, (ptr[]){%s}, %d)", buffer, strings.Join(p.values(s.Avoids), ", "), len(s.Avoids))
+	}
+	made := call("zeroed", buffer, bytes, p.value(cmp.Or(s.Overwritten, p.Bool(false))))
+	if s.With != nil {
+		made = call("added", buffer, bytes)
+	}
+	name := p.variable("ptr", made)
 	p.Line("if (RARELY(!%s)) { t->values[0] = %s; FAIL(%d); }", name, bytes, p.sites.OfAlloc(s))
 	p.Bind(s.Result, emit.Scalar, name)
 }
