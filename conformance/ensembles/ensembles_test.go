@@ -61,6 +61,19 @@ func TestLaunchesFollowNeitherInstancesNorSteps(t *testing.T) {
 	}, "go", "cpu", "opencl")
 }
 
+func TestTeamsTakeTheNextInstance(t *testing.T) {
+	devicetest.Each(t, func(t *testing.T, dev *sinter.Device) {
+		// These are more than the groups of the test driver.
+		runs := make([]Run, 700)
+		for k := range runs {
+			runs[k] = Run{Points: 1 + k%5, Steps: k % 3}
+		}
+		if n := launchesOf(t, dev, runs); n != 1 {
+			t.Errorf("%d launches", n)
+		}
+	}, "cuda")
+}
+
 func TestAFewLargeInstancesEachHaveTheWholeDevice(t *testing.T) {
 	devicetest.Each(t, func(t *testing.T, dev *sinter.Device) {
 		if n := launchesOf(t, dev, slices.Repeat([]Run{{Points: 1 << 19, Steps: 3}}, 2)); n < 2*3 {

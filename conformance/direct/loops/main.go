@@ -119,6 +119,31 @@ func firstMultiple(n, steps int) (step, total int) {
 	return -1, 0
 }
 
+func smoothed(from []int) []int {
+	to := make([]int, len(from))
+	for i := range par.Range(1, len(from)) {
+		to[i] += from[i] + from[i-1] + i
+	}
+	return to
+}
+
+// renewing makes arrays in each step, and now and then keeps one.
+func renewing(n, steps int) {
+	var history [][]int
+	older, old := make([]int, n), make([]int, n)
+	for step := range steps {
+		half := smoothed(old)
+		now := smoothed(half)
+		for i := range par.N(n) {
+			now[i] = (now[i] + older[i]) % 1009
+		}
+		if older, old = old, now; isDue(step) {
+			history = append(history, half, older)
+		}
+	}
+	fmt.Println(history, older, old)
+}
+
 func shrinking(n, steps int) {
 	x := make([]int, n+steps)
 	for range steps {
@@ -157,6 +182,8 @@ func main() {
 		nested(n, steps)
 	case "returns":
 		fmt.Println(firstMultiple(n, steps))
+	case "renewing":
+		renewing(n, steps)
 	case "shrinking":
 		shrinking(n, steps)
 	case "overrun":

@@ -434,6 +434,9 @@ func (l *Loop) Axes() []*Loop {
 	return axes
 }
 
+// IsTimeLoop reports whether l is a plain loop around parallel ones.
+func (l *Loop) IsTimeLoop() bool { return !l.Parallel && HasParallel(l.Body...) }
+
 // Serialise makes l and the loops in it run in order.
 func (l *Loop) Serialise() {
 	for loop := range Find[*Loop](l) {

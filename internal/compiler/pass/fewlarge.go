@@ -18,7 +18,7 @@ func separateFewLarge(u *unit) {
 	outermost := outermostParallel(u.fn.Body)
 	u.fn.Body = ir.Rewrite(u.fn.Body, func(s ir.Stmt) ir.Block {
 		loop := asParallel(s)
-		if !slices.Contains(outermost, loop) || loop.Strands || !ir.Any(isTimeLoop, loop.Body...) {
+		if !slices.Contains(outermost, loop) || loop.Strands || !ir.Any((*ir.Loop).IsTimeLoop, loop.Body...) {
 			return ir.Block{s}
 		}
 		survey, smallest := u.measureInstances(loop)
@@ -39,8 +39,6 @@ const (
 	// In arrays of largeInstanceBytes a loop takes far longer than its launch.
 	largeInstanceBytes = 4 << 20
 )
-
-func isTimeLoop(loop *ir.Loop) bool { return !loop.Parallel && ir.HasParallel(loop.Body...) }
 
 // measureInstances returns host code that finds the least bytes that an iteration starts by making, or 0 if they are not few.
 // It returns nil if they cannot be large.

@@ -24,7 +24,9 @@ type handback struct {
 	known  []*ir.Value
 	tags   map[*ir.Var]*ir.Var
 	tagged map[*ir.Value]*ir.Value
-	failed bool
+	// renewals are the allocations that the host makes for the kernel.
+	renewals []*ir.Alloc
+	failed   bool
 }
 
 // A carried place is one of the host's that the region changes. The kernel has a variable for it.
@@ -46,7 +48,9 @@ func (g *loopRegion) launchAndGoOn(loop *ir.Loop, done, declined *ir.Label) (rou
 		return nil, swaps
 	}
 	h := &handback{loopRegion: g, words: frameMemory{unit: g.unit, words: g.Result(ir.Pointer), length: g.Int(maxHandedBack), source: source}}
+	h.findRenewals(once)
 	h.tagPointers(once)
+	reads = append(reads, h.renew(once)...)
 	taken := g.newVar(ir.Int, "exit")
 	var finals []*ir.Value
 	for _, v := range append([]carried{{inner: taken}}, places...) {
@@ -147,6 +151,9 @@ func (h *handback) tagPointers(kernel *ir.Loop) {
 	for before := -1; before != len(h.tags); {
 		before = len(h.tags)
 		clear(h.tagged)
+		for _, alloc := range h.renewals {
+			h.tagged[alloc.Result] = h.Result(ir.Int)
+		}
 		for get := range ir.Find[*ir.Get](kernel) {
 			if h.tags[get.Var] != nil {
 				h.tagged[get.Result] = h.Result(ir.Int)

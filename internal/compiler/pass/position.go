@@ -17,6 +17,8 @@ func positionOf(s ir.Stmt) token.Pos {
 		return s.Pos
 	case *ir.Set:
 		return s.Pos
+	case *ir.Alloc:
+		return s.Pos
 	case *ir.Update:
 		return s.Pos
 	case *ir.Atomic:

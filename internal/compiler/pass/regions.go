@@ -15,6 +15,8 @@ import (
 func formRegions(u *unit) {
 	// A function that recovers would see the variables that a launch has not handed back.
 	if u.program.Direct && !u.fn.Recovers {
+		settleLengths(u)
+		tidy(u)
 		r := regions{unit: u, confined: analysis.Confined(u.fn.Body), room: maxRegionsSize}
 		u.fn.Body = r.within(u.fn.Body)
 	}
@@ -35,7 +37,7 @@ type regions struct {
 func (r *regions) within(block ir.Block) (out ir.Block) {
 	for _, s := range block {
 		loop, _ := s.(*ir.Loop)
-		if loop != nil && !loop.Parallel && !loop.Scaffold && ir.HasParallel(loop.Body...) {
+		if loop != nil && loop.IsTimeLoop() && !loop.Scaffold {
 			region, obstacle := r.around(loop)
 			if obstacle == "" {
 				out = append(out, region...)
@@ -58,6 +60,8 @@ type loopRegion struct {
 	*regions
 	loop  *ir.Loop
 	scope *ir.Scope
+	// parallel are its outermost par loops.
+	parallel []*ir.Loop
 	// out ends the kernel's loop.
 	out   *ir.Label
 	exits []*exit
@@ -74,7 +78,7 @@ type exit struct {
 func (r *regions) around(original *ir.Loop) (code ir.Block, obstacle string) {
 	g := &loopRegion{regions: r, loop: r.cloneLoop(original), out: &ir.Label{ID: r.NextID()}}
 	r.confineLike(g.loop, original)
-	g.scope = ir.ScopeOf(g.loop)
+	g.scope, g.parallel = ir.ScopeOf(g.loop), outermostParallel(g.loop.Body)
 	if s := g.certainHostWork(g.loop.Body); s != nil {
 		return nil, "every iteration needs the host at " + r.report.Place(positionOf(s))
 	}
@@ -119,7 +123,7 @@ func (g *loopRegion) needsHost(s ir.Stmt) bool {
 	case *ir.Go:
 		return true
 	case *ir.Alloc:
-		return !g.confined[s]
+		return !g.confined[s] && !g.isRenewable(s)
 	case *ir.Store:
 		return isPointerWord(s.Addr, s.Value) && s.Addr.Contains(func(v *ir.Value) bool { return v.Op == ir.OpIndex && g.scope.Varies(v) })
 	case *ir.Loop:

@@ -71,6 +71,15 @@ INLINE bool arrive_last(GLOBAL u32 *finished, u32 groups) {
 }
 #define ARRIVE_LAST() arrive_last(FAULT_SITE + 1, GROUPS)
 
+/* A launch without totals may use that count to hand out its points. Each point asks once, and the last to ask clears it. */
+INLINE u64 next_point(GLOBAL u32 *asked, u64 point, u64 points, u32 groups) {
+	if (points >> 32) return point + groups;
+	const u32 before = ATOMIC_ADD32(asked, 1u);
+	if (before == points - 1) ATOMIC_ASSIGN32(asked, 0u);
+	return (u64)groups + before;
+}
+#define NEXT_POINT(point, points) next_point(FAULT_SITE + 1, point, points, GROUPS)
+
 /* Divides two words by one, 32 bits at a time. With the divisor's top bit set, a guessed digit is at most 2 too large. */
 INLINE u64 long_quotient64(u64 hi, u64 lo, u64 y) {
 	if (hi >= y) return 0;

@@ -3,6 +3,7 @@ package gpu
 import (
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/sinter-go/sinter/internal/runtime/launch"
 )
@@ -38,6 +39,11 @@ type shape struct {
 }
 
 func ceilPowerOfTwo(n int) int { return 1 << bits.Len(uint(max(n, 1)-1)) }
+
+// teamFor returns enough threads for an array of so many bytes.
+func teamFor(bytes uint64) int {
+	return max(ceilPowerOfTwo(int(min(bytes/wordBytes, maxThreads))), leastTeam)
+}
 
 // arenaBudget is the memory that the arrays which a kernel makes may take, if fewer threads can help it.
 func (e *Engine) arenaBudget() uint64 { return min(e.info.Memory/8, e.info.MaxAllocation) }
@@ -83,9 +89,12 @@ func (c *Call) lay(l *launch.Launch, form *launch.Form, capacities []uint64, tea
 		s.threads = step
 	case teams && l.Kernel.Direct:
 		// The lengths of its loops often change hands with its slices, so the size of those says more.
-		s.threads = min(max(ceilPowerOfTwo(int(min(l.Bytes/(2*wordBytes), maxThreads))), ceilPowerOfTwo(l.Sizes.Width), leastTeam), maxThreads)
+		s.threads = max(teamFor(l.Bytes/2), min(ceilPowerOfTwo(l.Sizes.Width), maxThreads))
 	case teams && l.Kernel.Strands && points <= float64(c.info.Units*residentGroups):
 		// Strands are this few when their inner loops are long.
+	case teams && slices.Contains(l.Sizes.Locals, launch.Unknown) && points <= float64(c.info.Units*residentGroups):
+		// The data decides the length of the loops too, and so few teams leave room for large ones.
+		s.threads = teamFor(slices.Max(capacities))
 	case teams:
 		s.threads = min(max(ceilPowerOfTwo(l.Sizes.Width), form.Step, leastTeam), maxThreads)
 	case c.info.Processor:

@@ -39,6 +39,22 @@ func (p *gpuPrinter) deal(c crew, trips string, below []string, body func(k stri
 	p.Braces(fmt.Sprintf("for (u64 %[1]s = %[2]s.first; %[1]s < %[2]s.end; %[1]s += %[2]s.step)", k, share), func() { body(k, together) })
 }
 
+// takesNext reports whether the points are whole simulations, which may differ widely in length. Totals need a fixed share for each group.
+func (p *gpuPrinter) takesNext() bool {
+	return p.team != nil && p.end == nil && len(p.axes) == 1 && p.kernel.Words == 0 && !p.kernel.Loop.Strands && !p.kernel.Launch.Direct &&
+		ir.Any((*ir.Loop).IsTimeLoop, p.point().Body...)
+}
+
+// dealOnDemand is deal for teams that each take the next iteration when they have finished one.
+func (p *gpuPrinter) dealOnDemand(c crew, trips string, _ []string, body func(k string, together crew)) {
+	k := p.variable("u64", c.member)
+	p.Braces(fmt.Sprintf("while (%s < %s)", k, trips), func() {
+		p.Braces("", func() { body(k, crew{"0", "1", c.level}) })
+		p.Line("if (THREAD == 0) %[1]s = NEXT_POINT(%[1]s, %[2]s);", k, trips)
+		p.broadcast(sharedValue{k, ir.Uint64})
+	})
+}
+
 // grid runs the box: a point for each thread, or for each group if there is a team.
 func (p *gpuPrinter) grid(box [][2]string) {
 	everyone := crew{"GROUP * THREADS + THREAD", "GROUPS * THREADS", "GRID"}
@@ -67,7 +83,11 @@ func (p *gpuPrinter) grid(box [][2]string) {
 			p.wideLoop(wide, c, box[n], lengths[n])
 			return
 		}
-		p.deal(c, lengths[n], lengths[n+1:], func(k string, together crew) {
+		deal := p.deal
+		if p.takesNext() {
+			deal = p.dealOnDemand
+		}
+		deal(c, lengths[n], lengths[n+1:], func(k string, together crew) {
 			p.Bind(loop.Index, emit.Scalar, p.define("i64", fmt.Sprintf("(i64)((u64)%s + %s * %s)", box[n][0], k, step)))
 			if p.end != nil {
 				p.Bind(p.end, emit.Scalar, p.define("i64", fmt.Sprintf("%[1]s - %[2]s * %[3]s > %[3]s ? %[4]s + (i64)%[3]s : %[5]s", parents, k, step, p.value(loop.Index), box[n][1])))

@@ -10,6 +10,9 @@ import (
 	"github.com/sinter-go/sinter/internal/compiler/technique"
 )
 
+// maxLockstepNest, in statements, bounds the nests that are written both without masks and with them.
+const maxLockstepNest = 100
+
 // innerLoop runs a plain loop for all lanes together.
 func (v *vectoriser) innerLoop(s *ir.Loop) {
 	v.hoist(s)
@@ -24,7 +27,8 @@ func (v *vectoriser) innerLoop(s *ir.Loop) {
 			v.Braces("", func() { v.untilAllLeave(s, body, pack{}) })
 			v.iterateUntested(s, index, hi)
 		})
-	case ragged && !v.isMasked() && s.Step == 1 && !s.Inclusive && len(ir.Exits(s)) == 0 && ir.Has[*ir.Load](s) && !ir.Has[*ir.Loop](s.Body...):
+	case ragged && !v.isMasked() && s.Step == 1 && !s.Inclusive && len(ir.Exits(s)) == 0 && ir.Has[*ir.Load](s) &&
+		(!ir.Has[*ir.Loop](s.Body...) || ir.Size(s) <= maxLockstepNest):
 		v.lockstep(s)
 	default:
 		v.maskedLoop(s)
@@ -107,7 +111,7 @@ func (v *vectoriser) stepTogether(s *ir.Loop, limit string, body func(offset str
 }
 
 // lockstep runs the lanes together, with no mask, for as long as the shortest of them lasts, and then
-// finishes each on its own, because masked gathers would cost more than they save.
+// finishes each on its own, because masked gathers would cost more than they save. A nest has enough work to finish masked.
 func (v *vectoriser) lockstep(s *ir.Loop) {
 	v.work.byLane++
 	shortest, uneven := v.variable("u64", "~(u64)0"), []string{}
@@ -122,7 +126,11 @@ func (v *vectoriser) lockstep(s *ir.Loop) {
 		v.Bind(done, emit.Scalar, v.define("i64", shortest))
 		rest := *s
 		rest.Lo = v.Add(s.Lo, done)
-		v.uncounted(func() { v.eachLane(ir.Block{&rest}) })
+		if clear(v.latest); ir.Has[*ir.Loop](s.Body...) {
+			v.uncounted(func() { v.maskedLoop(&rest) })
+		} else {
+			v.uncounted(func() { v.eachLane(ir.Block{&rest}) })
+		}
 	})
 }
 

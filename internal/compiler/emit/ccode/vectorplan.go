@@ -152,11 +152,28 @@ func (l *laneLoop) plan(c costs) (lanes, inFlight int) {
 			inFlight = max(inFlight, c.inFlight(w, lanes))
 		}
 	}
+	if ir.Any(l.searches, l.loop.Body...) {
+		inFlight = max(inFlight, min(maxInFlight, maxUnrolledLanes/lanes, maxInstructions/c.instructions(c.total, lanes)))
+	}
 	// A store around the caches is in the way of the loop's other stores, unless it completes its line at once.
 	if stores := l.streamedStores(); len(stores) > 0 && len(l.rowStores()) > 1 && !ir.Has[*ir.Loop](l.loop.Body...) && c.instructions(c.total, lanes) <= maxInstructions/2 {
 		inFlight = max(inFlight, min(maxInFlight, cacheLine/(lanes*int(stores[0].t.Size))))
 	}
 	return lanes, min(inFlight, most/lanes)
+}
+
+// searches reports whether what one iteration of an inner loop loads decides where the next does, as in a binary search.
+// The processor cannot overlap those, so only more lanes keep it busy.
+func (l *laneLoop) searches(inner *ir.Loop) bool {
+	scope := ir.ScopeOf(inner)
+	return !ir.Has[*ir.Loop](inner.Body...) && ir.Any(func(load *ir.Load) bool {
+		return l.lanes.Varying(load.Addr) && load.Addr.Contains(func(v *ir.Value) bool {
+			get, ok := scope.Defs[v].(*ir.Get)
+			sets := func(s *ir.Set) bool { return s.Var == get.Var }
+			return ok && (ir.Any(func(s *ir.Set) bool { return sets(s) && s.Value.Uses(load.Result) }, inner) ||
+				ir.Any(func(s *ir.If) bool { return s.Cond.Uses(load.Result) && ir.Any(sets, s) }, inner))
+		})
+	}, inner)
 }
 
 func (l *laneLoop) rowStores() (all []*access) {
