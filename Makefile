@@ -58,12 +58,14 @@ bench:
 	$(SINTER) run ./bench
 
 # For a Linux machine with a GPU and nvcc, and no Go: unpack it and run gpu-bundle/run.
-BUNDLED := conformance conformance/residency conformance/generated conformance/hazards conformance/library conformance/nested internal/runtime/cuda examples/cg examples/histogram examples/matmul examples/md
+BUNDLED := conformance conformance/residency conformance/generated conformance/hazards conformance/library conformance/nested conformance/ensembles internal/runtime/cuda examples/cg examples/histogram examples/matmul examples/md
 gpu-bundle: gen
 	rm -rf gpu-bundle && mkdir gpu-bundle
 	for p in $(BUNDLED); do CGO_ENABLED=0 go test -vet=off -c -trimpath -ldflags='-s -w' -o gpu-bundle/$$(basename $$p).test ./$$p || exit; done
 	CGO_ENABLED=0 go build -trimpath -ldflags='-s -w' -o gpu-bundle/ ./bench ./cmd/sinter
+	for p in xslookup multipole relax pagerank; do CGO_ENABLED=0 GOFLAGS=-ldflags=-s gpu-bundle/sinter build -accelerator -o gpu-bundle/$$p ./examples/$$p || exit; done
 	gzip gpu-bundle/*
+	cp bench/gpu-ensembles.sh gpu-bundle/ensembles
 	cp bench/gpu-run.sh gpu-bundle/run
 	tar -czf gpu-bundle.tar.gz gpu-bundle
 	@test $$(du -sk gpu-bundle | cut -f1) -lt 58000 || { echo "the bundle has outgrown 60 MB"; exit 1; }

@@ -13,7 +13,7 @@ import (
 )
 
 var (
-	// openInstance is set before any of the user's packages that could look at the environment or start a process.
+	// openInstance is set before package main can look at the environment or start a process.
 	openInstance = device.TakeInstance()
 	mainBegan    atomic.Bool
 )

@@ -58,7 +58,7 @@ func directProgram(pattern string, d *device.Device, off technique.Set, scratch 
 		return ensemble.Program{}, err
 	}
 	direct := &front.Direct{Accelerator: d.GPU != nil, Native: d.GPU == nil && d.CPU.Native, InstructionSet: int(d.CPU.InstructionSet)}
-	program, cacheable := identify(pattern, flags, fmt.Sprint(*direct, off))
+	program, cacheable := identify(pattern, flags, fmt.Sprint(*direct, off, os.Getenv("GOFLAGS")))
 	folder, err := cacheFolder("programs")
 	if cacheable = cacheable && err == nil; !cacheable {
 		folder = scratch
@@ -100,7 +100,7 @@ func buildDirect(pattern string, direct *front.Direct, off technique.Set, binary
 	if err != nil {
 		return err
 	}
-	return buildOverlaid(overlay, world.Roots[0].PkgPath, binary, scratch, append(flags, "-ldflags=-s -w")...)
+	return buildOverlaid(overlay, world.Roots[0].PkgPath, binary, scratch, flags...)
 }
 
 // identify names a program after all that it is built from, by the go command's own hashes. There are none if it does not build as it stands.

@@ -106,8 +106,14 @@ func (o *ensembleOptions) run(d *device.Device, pattern string) error {
 	if err != nil {
 		return err
 	}
-	// With SIGPIPE among these, a reader that has gone away is an error like any other.
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
+	// A reader that has gone away is then an error like any other.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	endings := []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP}
+	if signal.Ignored(syscall.SIGHUP) {
+		// It was started by nohup.
+		endings = endings[:2]
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), endings...)
 	defer stop()
 	s, err := o.Run(ctx, d)
 	if leaveFolder(err == nil && s.Unfinished() == 0); s == nil {

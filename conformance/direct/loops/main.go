@@ -84,7 +84,7 @@ func grids(n, steps int) {
 func nested(n, steps int) {
 	rows, next := sinter.Make2[int](3, n), make([]int, n)
 	out := bufio.NewWriter(os.Stdout)
-	defer out.Flush()
+	defer func() { _ = out.Flush() }()
 outer:
 	for round := steps; round >= 0; round-- {
 		row, best := rows[round%3], 0
@@ -92,7 +92,7 @@ outer:
 			smooth(next, row)
 			total := sum(next)
 			if isDue(3*round + inner + 1) {
-				fmt.Fprintln(out, round, inner, total, best, row[0], next[:2])
+				_, _ = fmt.Fprintln(out, round, inner, total, best, row[0], next[:2])
 				next[0]++
 			}
 			copy(row, next)
@@ -102,7 +102,7 @@ outer:
 		}
 		rows[0][0] += best % 5
 	}
-	fmt.Fprintln(out, rows[2])
+	_, _ = fmt.Fprintln(out, rows[2])
 }
 
 func firstMultiple(n, steps int) (step, total int) {
@@ -165,7 +165,12 @@ func overrun(n, steps int) {
 	fmt.Println("unreachable", x[0])
 }
 
-func bottomless(n int) int { return bottomless(n+1) + 1 }
+func bottomless(n int) int {
+	if n < 0 {
+		return 0
+	}
+	return bottomless(n+1) + 1
+}
 
 func main() {
 	log.SetFlags(0)

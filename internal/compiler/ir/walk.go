@@ -49,6 +49,15 @@ func Has[S Stmt](stmts ...Stmt) bool {
 	return Any(func(S) bool { return true }, stmts...)
 }
 
+// VisitOperands is [Value.Visit] for all that the statements in block read.
+func VisitOperands(block Block, seen map[*Value]bool, visit func(*Value) bool) {
+	for s := range Walk(block...) {
+		for _, operand := range s.Operands() {
+			(*operand).Visit(seen, visit)
+		}
+	}
+}
+
 // HasParallel reports whether stmts hold a parallel loop.
 func HasParallel(stmts ...Stmt) bool {
 	return Any(func(loop *Loop) bool { return loop.Parallel }, stmts...)

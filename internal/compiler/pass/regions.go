@@ -198,27 +198,15 @@ func (g *loopRegion) exit(rest ir.Block) (leave ir.Block) {
 	}
 	rest = append(opening, rest...)
 	e, held, fresh := &exit{mark: &ir.Check{Cond: g.Result(ir.Bool)}}, ir.ScopeOf(leave...), ir.Substitution{}
-	visitOperands(rest, func(v *ir.Value) {
+	ir.VisitOperands(rest, map[*ir.Value]bool{}, func(v *ir.Value) bool {
 		if held.Defs[v] != nil || g.scope.Defs[v] != nil && own.Defs[v] == nil {
 			fresh[v] = g.Result(v.Type)
 			e.mark.Values, e.leaves = append(e.mark.Values, v), append(e.leaves, fresh[v])
 		}
+		return true
 	})
 	e.rest = g.Clone(rest, fresh)
 	g.confineLike(&ir.Labeled{Body: e.rest}, &ir.Labeled{Body: rest})
 	g.exits = append(g.exits, e)
 	return append(leave, e.mark, &ir.Break{Label: g.out})
-}
-
-// visitOperands visits each value that block uses, once.
-func visitOperands(block ir.Block, visit func(*ir.Value)) {
-	seen := map[*ir.Value]bool{}
-	for s := range ir.Walk(block...) {
-		for _, operand := range s.Operands() {
-			(*operand).Visit(seen, func(v *ir.Value) bool {
-				visit(v)
-				return true
-			})
-		}
-	}
 }

@@ -22,7 +22,7 @@ type mirror struct {
 
 // countsDown reports whether a loop subtracts its index from something, as a mirror image must.
 func countsDown(loop *ir.Loop) (found bool) {
-	visitOperands(loop.Body, map[*ir.Value]bool{}, func(v *ir.Value) bool {
+	ir.VisitOperands(loop.Body, map[*ir.Value]bool{}, func(v *ir.Value) bool {
 		found = found || v.Type == ir.Int && (v.Op == ir.OpSub || v.Op == ir.OpNeg) && v.Args[len(v.Args)-1].Uses(loop.Index)
 		return !found
 	})

@@ -49,7 +49,7 @@ func (t *tuner) withEdges(edges *ir.Loop, in *interiorFinder) ir.Block {
 // extentsIn returns the lengths of the arrays in body, as the host has them.
 func (t *tuner) extentsIn(body ir.Block) map[*ir.Value]bool {
 	extents := map[*ir.Value]bool{}
-	visitOperands(body, map[*ir.Value]bool{}, func(v *ir.Value) bool {
+	ir.VisitOperands(body, map[*ir.Value]bool{}, func(v *ir.Value) bool {
 		if v.Op == ir.OpIndex {
 			extents[t.original.OnHost(t.Builder, v.Args[2])] = true
 		}

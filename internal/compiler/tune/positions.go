@@ -48,7 +48,7 @@ func (t *tuner) positionsOf(lanes *ir.Loop) *positions {
 		p.confine(index)
 	}
 	p.takeChecks(lanes)
-	visitOperands(p.unchecked, map[*ir.Value]bool{}, func(v *ir.Value) bool {
+	ir.VisitOperands(p.unchecked, map[*ir.Value]bool{}, func(v *ir.Value) bool {
 		if len(v.Args) > 0 && p.isFound(v) {
 			p.handed = append(p.handed, v)
 			return false

@@ -157,7 +157,7 @@ func (r *rings) locate(array *ring, a *analysis.Access, loop *ir.Loop) bool {
 
 func (array *ring) isUsedOtherwise(team ir.Block, filler, reader *ir.Loop) (used bool) {
 	for _, s := range team {
-		visitOperands(ir.Block{s}, map[*ir.Value]bool{}, func(v *ir.Value) bool {
+		ir.VisitOperands(ir.Block{s}, map[*ir.Value]bool{}, func(v *ir.Value) bool {
 			_, located := array.rows[v]
 			used = used || v == array.alloc.Result
 			return !located || s != ir.Stmt(filler) && s != ir.Stmt(reader)

@@ -75,7 +75,7 @@ func withoutUnusedLoads(body ir.Block) (kept ir.Block) {
 			continue
 		}
 		kept = append(kept, s)
-		visitOperands(ir.Block{s}, used, func(*ir.Value) bool { return true })
+		ir.VisitOperands(ir.Block{s}, used, func(*ir.Value) bool { return true })
 	}
 	slices.Reverse(kept)
 	return kept

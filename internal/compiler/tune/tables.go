@@ -73,7 +73,7 @@ func (t *tuner) tableFor(axis *ir.Loop, nest []*ir.Loop) *table {
 		}
 	}
 	varying, lanes := ir.ScopeOf(own...), analysis.LanesOf(t.Builder, c.over(c.point))
-	visitOperands(own[1:], map[*ir.Value]bool{}, func(v *ir.Value) bool {
+	ir.VisitOperands(own[1:], map[*ir.Value]bool{}, func(v *ir.Value) bool {
 		// A widened float must stay in sight of the operations that can do without the widening.
 		if !v.Type.IsFloat() || len(v.Args) == 0 || varying.Varies(v) || v.Op == ir.OpConvert && v.Args[0].Type.IsFloat() {
 			return true

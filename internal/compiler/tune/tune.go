@@ -259,15 +259,6 @@ func rewriteUsual(block ir.Block, replace func(*ir.Loop) ir.Block) (out ir.Block
 	return out
 }
 
-// visitOperands is [ir.Value.Visit] for all that the statements in block read.
-func visitOperands(block ir.Block, seen map[*ir.Value]bool, visit func(*ir.Value) bool) {
-	for s := range ir.Walk(block...) {
-		for _, operand := range s.Operands() {
-			(*operand).Visit(seen, visit)
-		}
-	}
-}
-
 func isLaneLoop(loop *ir.Loop) bool { return loop.Parallel && !ir.HasParallel(loop.Body...) }
 
 // lastLoop returns the loop that block ends in, or nil.

@@ -54,7 +54,7 @@ func (t *tuner) rowLength(loop *ir.Loop) (length *ir.Value) {
 	isPosition = func(v *ir.Value) bool {
 		return v == loop.Index || (v.Op == ir.OpRem || v.Op == ir.OpSub && v.Args[1].Op == ir.OpMul) && isPosition(v.Args[0])
 	}
-	visitOperands(loop.Body, seen, func(v *ir.Value) bool {
+	ir.VisitOperands(loop.Body, seen, func(v *ir.Value) bool {
 		if (v.Op == ir.OpDiv || v.Op == ir.OpRem) && isPosition(v.Args[0]) && !scope.Varies(v.Args[1]) && (!v.Args[1].IsConst() || v.Args[1].Int() >= shortestRow) {
 			if divides = divides || v.Op == ir.OpDiv; length == nil || depth(v.Args[1]) < depth(length) {
 				length = v.Args[1]
