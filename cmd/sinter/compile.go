@@ -23,6 +23,10 @@ func offFlag(flags *flag.FlagSet) *technique.Set {
 	return off
 }
 
+func wholeLoopsFlag(flags *flag.FlagSet) *bool {
+	return flags.Bool("whole-loops", false, "let an accelerator run a small time loop as one launch, as run -direct does")
+}
+
 func conflictsFlag(flags *flag.FlagSet) *bool {
 	return flags.Bool("conflicts", false, "make slow twins that return an error where the iterations of a par loop conflict")
 }
@@ -101,8 +105,7 @@ func apply(changes []compiler.Change) error {
 func genCommand(flags *flag.FlagSet) func([]string) error {
 	check := flags.Bool("check", false, "write nothing, and fail if any generated file is out of date")
 	ptx := flags.Bool("ptx", false, "also embed the CUDA kernels as PTX, so that the program needs only NVIDIA's driver; this needs NVRTC")
-	wholeLoops := flags.Bool("whole-loops", false, "let an accelerator run a small time loop as one launch, as run -direct does")
-	conflicts, off := conflictsFlag(flags), offFlag(flags)
+	conflicts, off, wholeLoops := conflictsFlag(flags), offFlag(flags), wholeLoopsFlag(flags)
 	return func(patterns []string) error {
 		world, err := load(patterns, *off)
 		if err != nil {
@@ -139,7 +142,7 @@ func vetCommand(*flag.FlagSet) func([]string) error {
 func explainCommand(flags *flag.FlagSet) func([]string) error {
 	showIR := flags.Bool("ir", false, "also print the compiler's intermediate form after each pass")
 	direct := flags.Bool("direct", false, "explain func main, as ensemble and run -direct compile it; that is the default for a program with no marked function")
-	off := offFlag(flags)
+	off, wholeLoops := offFlag(flags), wholeLoopsFlag(flags)
 	return func(patterns []string) error {
 		var dump io.Writer
 		if *showIR {
@@ -149,7 +152,7 @@ func explainCommand(flags *flag.FlagSet) func([]string) error {
 		if err != nil {
 			return err
 		}
-		if *direct || len(world.Roots) == 1 && world.IsUnmarkedProgram(world.Roots[0]) {
+		if world.WholeLoops = *wholeLoops; *direct || len(world.Roots) == 1 && world.IsUnmarkedProgram(world.Roots[0]) {
 			world.Direct = &front.Direct{Accelerator: true}
 		}
 		text := ""

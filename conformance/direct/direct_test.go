@@ -142,7 +142,7 @@ func TestExamples(t *testing.T) {
 
 const loops = "conformance/direct/loops"
 
-var timeLoops = []string{"variables", "grids", "nested", "returns", "renewing"}
+var timeLoops = []string{"variables", "grids", "nested", "returns", "renewing", "growing"}
 
 func TestLoopsAndEndings(t *testing.T) {
 	lines := []string{"exit 3", "exit 0", "panic 4", "goroutine", "stack", "unknown", "-bad", "-h"}
@@ -159,8 +159,8 @@ func TestLaunchesFollowNeitherInstancesNorSteps(t *testing.T) {
 				return fmt.Sprint(timeLoops[i%len(timeLoops)], " ", 5+i, " ", steps+i)
 			})).Stats.Launches
 		}
-		if few, many, long := launches(5, 10), launches(64, 10), launches(5, 1000); many != few || long != few {
-			t.Errorf("%d launches for 5 instances, %d for 64, and %d for 100 times the steps", few, many, long)
+		if few, many, long := launches(6, 10), launches(64, 10), launches(6, 1000); many != few || long != few {
+			t.Errorf("%d launches for 6 instances, %d for 64, and %d for 100 times the steps", few, many, long)
 		}
 	}, "opencl")
 }

@@ -144,6 +144,21 @@ func renewing(n, steps int) {
 	fmt.Println(history, older, old)
 }
 
+// growing replaces a package's array with one that now and then is longer.
+func growing(n, steps int) {
+	field = make([]int, n)
+	for step := range steps {
+		longer := make([]int, n+min(step/4, 2))
+		for i := range par.N(len(longer)) {
+			longer[i] += field[i%len(field)]%1009 + i
+		}
+		if field = longer; isDue(step) {
+			fmt.Println(field, cap(field))
+		}
+	}
+	fmt.Println(field, cap(field))
+}
+
 func shrinking(n, steps int) {
 	x := make([]int, n+steps)
 	for range steps {
@@ -189,6 +204,8 @@ func main() {
 		fmt.Println(firstMultiple(n, steps))
 	case "renewing":
 		renewing(n, steps)
+	case "growing":
+		growing(n, steps)
 	case "shrinking":
 		shrinking(n, steps)
 	case "overrun":

@@ -73,11 +73,8 @@ func (g *loopRegion) launchAndGoOn(loop *ir.Loop, done, declined *ir.Label) (rou
 	fetch := goText("_call.Touches(").value(h.words.words).text(fmt.Sprintf(", %d, 8, true)", h.used))
 	launch := &ir.Launch{Guard: g.Bool(true), Body: ir.Block{once}, Fallback: ir.Block{&ir.Break{Label: declined}}, Direct: true}
 	for _, e := range g.exits {
-		for code := range ir.Find[*ir.Go](e.rest...) {
-			if code.Callee != "" {
-				launch.Notes = append(launch.Notes, "the host takes over for the rest of an iteration that calls "+code.Callee+" at "+g.report.Place(code.Pos))
-				break
-			}
+		if code := e.firstCall(); code != nil {
+			launch.Notes = append(launch.Notes, "the host takes over for the rest of an iteration that calls "+code.Callee+" at "+g.report.Place(code.Pos))
 		}
 	}
 	return slices.Concat(g.ask(goText("_call.Handback()"), source.Pos, h.words.words), round, reads, ir.Block{launch}, fetch.at(once), after), ""

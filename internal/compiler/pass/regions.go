@@ -62,6 +62,8 @@ type loopRegion struct {
 	scope *ir.Scope
 	// parallel are its outermost par loops.
 	parallel []*ir.Loop
+	// rooms gives the variable that bounds the length of an array which it makes.
+	rooms map[*ir.Alloc]*ir.Var
 	// out ends the kernel's loop.
 	out   *ir.Label
 	exits []*exit
@@ -75,10 +77,19 @@ type exit struct {
 	rest   ir.Block
 }
 
+// firstCall returns the host code that the exit is for, if that is a call, and otherwise nil.
+func (e *exit) firstCall() *ir.Go {
+	if all := slices.Collect(ir.Find[*ir.Go](e.rest...)); len(all) > 0 && all[0].Callee != "" {
+		return all[0]
+	}
+	return nil
+}
+
 func (r *regions) around(original *ir.Loop) (code ir.Block, obstacle string) {
 	g := &loopRegion{regions: r, loop: r.cloneLoop(original), out: &ir.Label{ID: r.NextID()}}
 	r.confineLike(g.loop, original)
 	g.scope, g.parallel = ir.ScopeOf(g.loop), outermostParallel(g.loop.Body)
+	rooms := g.measureRenewals()
 	if s := g.certainHostWork(g.loop.Body); s != nil {
 		return nil, "every iteration needs the host at " + r.report.Place(positionOf(s))
 	}
@@ -106,7 +117,7 @@ func (r *regions) around(original *ir.Loop) (code ir.Block, obstacle string) {
 	start := &ir.Set{Var: from, Value: original.Lo}
 	getRest, rest := r.read(ir.Place{Var: from}, ir.Int)
 	original.Lo = rest
-	return ir.Block{&ir.Decl{Var: from}, start, &ir.Labeled{Label: done, Body: ir.Block{&ir.Labeled{Label: declined, Body: ir.Block{rounds}}, getRest, original}}}, ""
+	return append(rooms, &ir.Decl{Var: from}, start, &ir.Labeled{Label: done, Body: ir.Block{&ir.Labeled{Label: declined, Body: ir.Block{rounds}}, getRest, original}}), ""
 }
 
 // confineLike records, for the allocations in a copy, what is known of the original's.

@@ -16,9 +16,32 @@ import (
 
 // isRenewable reports whether the host can make such an array beforehand.
 func (g *loopRegion) isRenewable(alloc *ir.Alloc) bool {
-	return alloc.Count != nil && !alloc.Elem.HasPointers && !g.scope.Varies(alloc.Count) && !slices.ContainsFunc(g.parallel, func(inner *ir.Loop) bool {
+	return alloc.Count != nil && !alloc.Elem.HasPointers && (g.rooms[alloc] != nil || !g.scope.Varies(alloc.Count)) && !g.isInParallelLoop(alloc)
+}
+
+func (g *loopRegion) isInParallelLoop(alloc *ir.Alloc) bool {
+	return slices.ContainsFunc(g.parallel, func(inner *ir.Loop) bool {
 		return ir.Any(func(s *ir.Alloc) bool { return s == alloc }, inner)
 	})
+}
+
+// measureRenewals gives a variable to each whose length may change. An iteration that needs more than that goes to the host, which raises it.
+// It returns their declarations.
+func (g *loopRegion) measureRenewals() (decls ir.Block) {
+	g.rooms = map[*ir.Alloc]*ir.Var{}
+	g.loop.Body = ir.Rewrite(g.loop.Body, func(s ir.Stmt) ir.Block {
+		alloc, ok := s.(*ir.Alloc)
+		if !ok || g.confined[alloc] || alloc.Count == nil || alloc.Elem.HasPointers || !g.scope.Varies(alloc.Count) || g.isInParallelLoop(alloc) {
+			return ir.Block{s}
+		}
+		g.rooms[alloc] = g.newVar(ir.Int, "room")
+		decls = append(decls, &ir.Decl{Var: g.rooms[alloc]})
+		get, room := g.read(ir.Place{Var: g.rooms[alloc]}, ir.Int)
+		raise := append(goText("").at(s), &ir.Set{Var: g.rooms[alloc], Value: alloc.Count})
+		return ir.Block{get, &ir.If{Cond: g.Binary(ir.OpLt, room, alloc.Count), Then: raise}, s}
+	})
+	g.scope = ir.ScopeOf(g.loop)
+	return decls
 }
 
 // findRenewals gives each of them the pointers to avoid.
@@ -49,14 +72,21 @@ func (h *handback) renew(kernel *ir.Loop) (made ir.Block) {
 			return ir.Block{s}
 		}
 		var tag, pointer *ir.Value
+		room := alloc.Count
+		if h.rooms[alloc] != nil {
+			var get ir.Stmt
+			get, room = h.read(ir.Place{Var: h.rooms[alloc]}, ir.Int)
+			made = append(made, get)
+		}
 		for range len(alloc.Avoids) + 1 {
-			spare := &ir.Alloc{Result: h.Leaf(ir.OpFresh, ir.Pointer, alloc.Result.Name), Elem: alloc.Elem, Count: alloc.Count, Pos: alloc.Pos}
-			own, isFree := h.tagOf(spare.Result), h.Bool(true)
+			spare := &ir.Alloc{Result: h.Leaf(ir.OpFresh, ir.Pointer, alloc.Result.Name), Elem: alloc.Elem, Count: room, Pos: alloc.Pos}
+			start := h.Slice(alloc.Elem, spare.Result, h.Int(0), room)
+			own, isFree := h.tagOf(start), h.Bool(true)
 			for _, held := range alloc.Avoids {
 				h.failed = h.failed || h.tagOf(held) == nil
 				isFree = h.All(isFree, h.Binary(ir.OpNe, cmp.Or(h.tagOf(held), own), own))
 			}
-			made, tag, pointer = append(made, spare), h.Select(isFree, own, cmp.Or(tag, own)), h.Select(isFree, spare.Result, cmp.Or(pointer, spare.Result))
+			made, tag, pointer = append(made, spare), h.Select(isFree, own, cmp.Or(tag, own)), h.Select(isFree, start, cmp.Or(pointer, start))
 		}
 		chosen[h.tagged[alloc.Result]], chosen[alloc.Result] = tag, pointer
 		clearing := h.newLoop(h.Int(0), alloc.Count, true, kernel.Sources)
