@@ -77,7 +77,9 @@ func (u *unit) withCopies(loop *ir.Loop) ir.Stmt {
 			*addr = u.Substitute(*addr, ir.Substitution{element: u.elementOf(made, element.Args[1])})
 		}
 	}
-	u.noteAt(loop, "it works on a copy only if it has many iterations to make up for it")
+	for _, inner := range outermostParallel(ir.Block{loop}) {
+		u.noteAt(inner, "it works on a copy only if the loop at "+u.report.Place(loop.Pos())+" has many iterations to make up for it")
+	}
 	return &ir.If{Cond: long, Then: slices.Concat(before, ir.Block{onCopies}, after), Else: ir.Block{loop}, Guard: true}
 }
 

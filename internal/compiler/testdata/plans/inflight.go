@@ -67,3 +67,16 @@ func sortsOwnArray(out, x []int) { // want: 1 | not vectorised | an array of its
 		out[i] = heap[x[i]&63]
 	}
 }
+
+//sinter:compile
+func searchEach(table, keys []float64, found []int) { // want: 1 | 4 vectors are in flight
+	for i := range par.N(len(keys)) {
+		at := 0
+		for left := len(table); left > 1; left -= left / 2 {
+			if table[at+left/2] <= keys[i] {
+				at += left / 2
+			}
+		}
+		found[i] = at
+	}
+}
