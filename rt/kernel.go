@@ -24,6 +24,9 @@ func Fail(t *Task, site int, values ...uint64) {
 }
 
 // Accumulate replaces the scalar at p with combine(*p, v), atomically.
+// The word around a narrow one may pass the end of its array, though not of its page.
+//
+//go:nocheckptr
 func Accumulate[T any](p unsafe.Pointer, v T, combine func(T, T) T) {
 	if unsafe.Sizeof(v) == 8 {
 		accumulate64(p, v, combine)
@@ -44,6 +47,8 @@ func Accumulate[T any](p unsafe.Pointer, v T, combine func(T, T) T) {
 }
 
 // SharedBool reads a bool that other threads may be accumulating into.
+//
+//go:nocheckptr
 func SharedBool(p unsafe.Pointer) bool {
 	offset := uintptr(p) & 3
 	word := atomic.LoadUint32((*uint32)(unsafe.Add(p, -int(offset))))

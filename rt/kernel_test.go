@@ -68,3 +68,12 @@ func TestAccumulatePassesTheElementFirst(t *testing.T) {
 		t.Errorf("10 - 3 gives %d and %d", narrow[1], wide)
 	}
 }
+
+// Under the race detector, Go knows where a large array ends to the byte.
+func TestTheLastWordMayPassTheEndOfAnArray(t *testing.T) {
+	flags := make([]bool, 40_001)
+	last := unsafe.Pointer(&flags[len(flags)-1])
+	if rt.Accumulate(last, true, func(a, b bool) bool { return a || b }); !rt.SharedBool(last) {
+		t.Error("the last flag is not set")
+	}
+}
