@@ -71,7 +71,7 @@ func TestAccumulatePassesTheElementFirst(t *testing.T) {
 
 // Under the race detector, Go knows where a large array ends to the byte.
 func TestTheLastWordMayPassTheEndOfAnArray(t *testing.T) {
-	flags := make([]bool, 40_001)
+	flags := make([]bool, 1<<20+1)
 	last := unsafe.Pointer(&flags[len(flags)-1])
 	if rt.Accumulate(last, true, func(a, b bool) bool { return a || b }); !rt.SharedBool(last) {
 		t.Error("the last flag is not set")
