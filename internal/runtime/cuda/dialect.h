@@ -18,6 +18,7 @@ typedef double f64;
 #define ALIGNED(n) __align__(n)
 #define ROLLED _Pragma("unroll 1")
 #define UNROLLED _Pragma("unroll")
+#define ONE_BY_ONE
 
 extern __shared__ __align__(16) u64 shared_words[];
 #define BOUNDED_KERNEL(words, ...)         \

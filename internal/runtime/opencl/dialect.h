@@ -22,6 +22,7 @@ typedef double f64;
 #define ALIGNED(n) __attribute__((aligned(n)))
 #define ROLLED
 #define UNROLLED _Pragma("unroll")
+#define ONE_BY_ONE _Pragma("clang loop vectorize(disable)")
 
 /* A buffer has no address that outlasts a launch, so every kernel is given all of them. */
 #define BUFFERS(T) T buffer1, T buffer2, T buffer3, T buffer4, T buffer5, T buffer6, T buffer7, T buffer8, \

@@ -148,6 +148,7 @@ func (p *gpuPrinter) serialLoop(s *ir.Loop, body func(ir.Block), tick func()) {
 		tick()
 	}
 	index := p.variable("i64", p.value(s.Lo))
+	p.keepOrder(s)
 	p.Braces(loopHead(s, index, hi), func() {
 		if p.Bind(s.Index, emit.Scalar, index); polls {
 			tick()

@@ -11,9 +11,11 @@
 #pragma STDC FP_CONTRACT OFF
 #define AS_WRITTEN
 #define IN_WRITTEN_ORDER
+#define ONE_BY_ONE _Pragma("clang loop vectorize(disable)")
 #else
 /* GCC's own vectoriser contracts complex products whatever it is told, and has nothing to add here. */
 #define EXACT "fp-contract=off", "no-tree-vectorize", "no-tree-slp-vectorize", "no-strict-aliasing"
+#define ONE_BY_ONE
 #define AS_WRITTEN __attribute__((optimize(EXACT)))
 /* It would otherwise also pull interleaved chains of arithmetic apart again. Its first scheduler, which x86 leaves off, keeps them from spilling. */
 #define IN_WRITTEN_ORDER __attribute__((optimize(EXACT, "no-tree-ter", "schedule-insns", "sched-pressure")))

@@ -266,6 +266,7 @@ func (p *printer) unrolled(s *ir.Loop, index, hi string) {
 			head := fmt.Sprintf("if (%s & %d)", left, n)
 			if n == 4 {
 				head = fmt.Sprintf("while (%s != %s)", at, fours)
+				p.keepOrder(s)
 			}
 			p.Braces(head, func() {
 				for i := range n {
@@ -323,6 +324,7 @@ func (p *printer) hoistDivisions(s *ir.Loop) {
 
 func (p *printer) iterate(s *ir.Loop, index, hi string, body func(ir.Block)) {
 	fetch := p.lookAhead(s, index)
+	p.keepOrder(s)
 	p.Braces(loopHead(s, index, hi), func() {
 		p.Bind(s.Index, emit.Scalar, index)
 		p.poll(s)
