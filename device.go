@@ -16,6 +16,8 @@ type Device device.Device
 
 // Open opens a device: "cpu" (SIMD code on GOMAXPROCS threads), "go" (generated Go on as many),
 // "cuda" or "opencl" (the first accelerator of that kind; "cuda:1" is the second) or "auto" (the fastest present).
+// "cuda:0,1" and "cuda:all" are several accelerators as one device, and "mpi+cpu", "mpi+cuda" and "mpi+opencl" all the ranks
+// of an MPI job, which must then all make the same calls.
 // The empty name reads SINTER_DEVICE, and is "cpu" when that is unset.
 func Open(name string) (*Device, error) {
 	d, err := device.Open(name)
@@ -36,18 +38,36 @@ func (d *Device) String() string {
 	return d.state().Name()
 }
 
+// Rank returns this process's number among the ranks of an MPI device, from 0. It is 0 on any other.
+func (d *Device) Rank() int {
+	if !d.state().HasRanks() {
+		return 0
+	}
+	return d.state().World.Rank
+}
+
+// Ranks counts those. It is 1 on any other device.
+func (d *Device) Ranks() int {
+	if !d.state().HasRanks() {
+		return 1
+	}
+	return d.state().World.Size
+}
+
 // Stats are a device's running totals.
 type Stats struct {
 	// Launches counts the parallel regions started, also those small enough to run on the calling thread.
 	Launches int64
 	// HostLaunches counts those that a GPU left to the processor; "sinter explain" says why.
 	HostLaunches int64
+	// Unsplit counts those with much to do that a device with several members did not share out; "sinter explain" says why.
+	Unsplit int64
 	// Tiled counts those that the processor ran tile by tile with their neighbours, as the steps of a time loop.
 	Tiled int64
 	// Waits counts the times that the host stood still until a GPU had caught up.
 	Waits int64
-	// BytesIn and BytesOut count the arrays copied to and from the device, and BytesBetween those among its
-	// members. The processor uses arrays in place, so they stay 0 there.
+	// BytesIn and BytesOut count the arrays copied to and from the device, in this process; the processor uses
+	// them in place. BytesBetween counts those among its members, over all ranks.
 	BytesIn, BytesOut, BytesBetween int64
 	// Fallbacks counts the calls that ran a loop serially, as plain Go does, because its arrays overlapped.
 	Fallbacks int64
@@ -63,8 +83,11 @@ func (d *Device) Stats() Stats {
 	if s.CPU != nil {
 		stats.Tiled = s.CPU.Tiled.Load()
 	}
-	if s.GPU != nil {
-		stats.BytesIn, stats.BytesOut, stats.Waits = s.GPU.BytesIn.Load(), s.GPU.BytesOut.Load(), s.GPU.Waits.Load()
+	for _, e := range s.GPUs {
+		stats.BytesIn, stats.BytesOut, stats.Waits = stats.BytesIn+e.BytesIn.Load(), stats.BytesOut+e.BytesOut.Load(), stats.Waits+e.Waits.Load()
+	}
+	if s.Group != nil {
+		stats.BytesBetween, stats.Unsplit = s.Group.Between.Load(), s.Group.Unsplit.Load()
 	}
 	return stats
 }

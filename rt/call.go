@@ -11,17 +11,21 @@ import (
 	"github.com/sinter-go/sinter"
 	"github.com/sinter-go/sinter/internal/runtime/cpu"
 	"github.com/sinter-go/sinter/internal/runtime/device"
-	"github.com/sinter-go/sinter/internal/runtime/gpu"
 	"github.com/sinter-go/sinter/internal/runtime/launch"
+	"github.com/sinter-go/sinter/internal/runtime/memory"
+	"github.com/sinter-go/sinter/internal/runtime/spread"
 )
 
 // A Call is one call of a twin. Host code leaves it on a fault or on cancellation by panicking,
 // so that the user's deferred functions run as they would in plain Go; End turns that into an error.
 type Call struct {
 	runner cpu.Runner
-	// gpu is nil on the processor.
-	gpu *gpu.Call
-	// behind is set while launches may not yet have run: always on a GPU, and on the processor while some wait to run in tiles.
+	// remote is nil on the processor. spread is the same call, if the device has several members.
+	remote remote
+	spread *spread.Call
+	// retired are temporaries that launches in the queue of those still use.
+	retired []*memory.Buffer
+	// behind is set while launches may not yet have run: always on those, and on the processor while some wait to run in tiles.
 	behind bool
 	ctx    context.Context
 	device *device.Device
@@ -54,23 +58,35 @@ func Begin(ctx context.Context, dev *sinter.Device, module *Module) (*Call, erro
 	if ctx == nil {
 		return nil, errors.New("sinter: the context is nil; pass context.Background()")
 	}
-	if err := ctx.Err(); err != nil {
+	d := (*device.Device)(dev)
+	if err := ctx.Err(); err != nil && !d.HasRanks() {
 		return nil, err
 	}
-	d := (*device.Device)(dev)
 	if err := d.Acquire(); err != nil {
 		return nil, err
 	}
-	return begin(ctx, d, module), nil
+	c := begin(ctx, d, module)
+	if c.spread != nil && (ctx.Err() != nil || c.spread.Settle() != nil) {
+		// The other ranks must hear of it.
+		var err error
+		c.interrupt()
+		c.End(&err)
+		return nil, err
+	}
+	return c, nil
 }
 
+// begin is called by a function that the code which makes the call has called.
 func begin(ctx context.Context, d *device.Device, module *Module) *Call {
 	c := idleCalls.Get().(*Call)
 	c.ctx, c.device, c.module = ctx, d, module
 	c.runner.Attach(d.CPU, module, &c.stop)
-	if c.behind = d.GPU != nil; c.behind {
-		c.gpu = d.GPU.Begin(module)
+	if d.Group != nil {
+		c.beginSpread()
+	} else if len(d.GPUs) > 0 {
+		c.remote = d.GPUs[0].Begin(module)
 	}
+	c.behind = c.remote != nil
 	if ctx.Done() != nil {
 		c.unwatch = context.AfterFunc(ctx, c.interrupt)
 	}
@@ -78,8 +94,8 @@ func begin(ctx context.Context, d *device.Device, module *Module) *Call {
 }
 
 func (c *Call) interrupt() {
-	if atomic.StoreUint32(&c.stop, 1); c.gpu != nil {
-		c.gpu.Stop()
+	if atomic.StoreUint32(&c.stop, 1); c.remote != nil {
+		c.remote.Stop()
 	}
 }
 
@@ -88,8 +104,8 @@ func (c *Call) End(err *error) {
 	if value := recover(); value != nil && c.aborted == nil {
 		*err = c.raised.describe(value)
 	}
-	if c.gpu != nil {
-		c.endOnGPU(err)
+	if c.remote != nil {
+		c.endRemotely(err)
 	} else if c.behind && c.aborted == nil {
 		c.prefer(c.runner.Drain(), err)
 	}
@@ -104,25 +120,24 @@ func (c *Call) release() {
 		c.asParent.call.Store(nil)
 	}
 	c.pauses.forget()
+	c.pauses.lent = false
+	for _, buffer := range c.retired {
+		c.device.CPU.Scratch.Put(buffer)
+	}
 	c.device.Release()
 	c.runner.Detach()
-	// Once the watcher has started, it may set stop at any time.
-	if c.unwatch == nil || c.unwatch() {
-		c.ctx, c.device, c.gpu, c.unwatch, c.aborted, c.fellBack = nil, nil, nil, nil, nil, false
+	// Once the watcher has started, it may set stop at any time. So may a notice from another rank.
+	if (c.unwatch == nil || c.unwatch()) && c.spread == nil {
+		c.ctx, c.device, c.remote, c.unwatch, c.aborted, c.fellBack = nil, nil, nil, nil, nil, false
 		c.raised, c.asParent, c.parent = raisedPanic{}, nil, nil
 		idleCalls.Put(c)
 	}
 }
 
-func (c *Call) endOnGPU(err *error) {
-	c.aborted = cmp.Or(c.aborted, c.gpu.End())
-	c.prefer(c.gpu.Fault(), err)
-}
-
 // prefer lets a kernel's fault take the place of whatever the host met after enqueueing it.
 func (c *Call) prefer(fault *Fault, err *error) {
 	if fault != nil && fault.Site == launch.SiteStopped {
-		c.aborted = c.ctx.Err()
+		c.aborted = c.cancellation()
 	} else if fault != nil {
 		*err = c.failure(fault.Site, fault.Values[:]).err
 	}
@@ -131,18 +146,24 @@ func (c *Call) prefer(fault *Fault, err *error) {
 // Poll leaves the call if its context has ended.
 func (c *Call) Poll() {
 	if atomic.LoadUint32(&c.stop) != 0 {
-		c.abort(c.ctx.Err())
+		c.abort(c.cancellation())
 	}
 }
 
+// cancellation allows for the context of another rank having ended.
+func (c *Call) cancellation() error { return cmp.Or(c.ctx.Err(), context.Canceled) }
+
 func (c *Call) abort(err error) {
-	c.aborted, c.behind = cmp.Or(c.aborted, err), c.gpu != nil
+	c.aborted, c.behind = cmp.Or(c.aborted, err), c.remote != nil
 	c.runner.Discard()
 	panic(err)
 }
 
 // OnGPU reports whether the device wants many short pieces of work, not a few long ones.
-func (c *Call) OnGPU() bool { return c.gpu != nil }
+func (c *Call) OnGPU() bool { return len(c.device.GPUs) > 0 }
+
+// NeedsSizes reports whether host code must fill in those of each launch.
+func (c *Call) NeedsSizes() bool { return c.remote != nil }
 
 // IsBehind reports whether host code that uses arrays would have to wait for launches.
 func (c *Call) IsBehind() bool { return c.behind }
@@ -160,26 +181,28 @@ func (c *Call) Prepare(k *Kernel) *Launch {
 // Run starts the prepared launch. It returns false, having done nothing, if the arrays overlap.
 func (c *Call) Run() bool {
 	l := &c.runner.Launch
-	if l.Kernel.Optional && c.gpu == nil {
+	if l.Kernel.Optional && c.remote == nil {
 		return l.Kernel.Skewed && !c.runner.Overlaps() && c.postpone()
 	}
-	if c.device.Unfused && l.Kernel.Fused || l.Kernel.Optional && !c.gpu.Holds(l) || c.runner.Overlaps() && !l.Kernel.Resumes ||
+	if c.device.Unfused && l.Kernel.Fused || c.spread != nil && !c.spread.Accepts(l.Kernel) || l.Kernel.Optional && !c.remote.Holds(l) || c.runner.Overlaps() && !l.Kernel.Resumes ||
 		l.Kernel.Direct && !c.suitsOneTeam(l) {
 		return false
 	}
 	c.device.Launches.Add(1)
 	c.inOrder = l.Kernel.Ordered
 	switch {
-	case c.gpu == nil:
+	case c.remote == nil:
 		c.start()
 	case l.Kernel.GPU != nil:
 		c.Poll()
-		if c.after(c.gpu.Run(l)); c.deferred > 0 {
+		if c.after(c.remote.Run(l)); c.deferred > 0 {
 			c.Settle()
 		}
 	default:
-		c.device.HostLaunches.Add(1)
-		c.after(c.gpu.RunsOnHost(l))
+		if c.OnGPU() {
+			c.device.HostLaunches.Add(1)
+		}
+		c.after(c.remote.RunsOnHost(l))
 		c.run()
 	}
 	return true
@@ -220,8 +243,8 @@ func (c *Call) raiseAny(fault *Fault) {
 // Rearranged says that slices or pointers in memory may have changed since the last launch.
 // Host code calls it on entry, and wherever that can happen.
 func (c *Call) Rearranged() {
-	if c.runner.Rearranged(); c.gpu != nil {
-		c.gpu.Rearranged()
+	if c.runner.Rearranged(); c.remote != nil {
+		c.remote.Rearranged()
 	}
 }
 
@@ -242,7 +265,7 @@ func (c *Call) Fail(site int, values ...uint64) {
 
 func (c *Call) raise(site int, values []uint64) {
 	if site == launch.SiteStopped {
-		c.abort(c.ctx.Err())
+		c.abort(c.cancellation())
 	}
 	// The function may recover, and the launch has taken places that nothing has counted.
 	c.pauses.forget()

@@ -13,8 +13,8 @@ func (c *Call) Reads(at, size uintptr) {
 }
 
 func (c *Call) reads(at, size uintptr) {
-	if c.gpu != nil {
-		c.after(c.gpu.Reads(at, size))
+	if c.remote != nil {
+		c.after(c.remote.Reads(at, size))
 	} else if c.runner.Conflicts(at, size, false) {
 		c.drain()
 	}
@@ -28,8 +28,8 @@ func (c *Call) Writes(at, size uintptr) {
 }
 
 func (c *Call) writes(at, size uintptr) {
-	if c.gpu != nil {
-		c.after(c.gpu.Writes(at, size))
+	if c.remote != nil {
+		c.after(c.remote.Writes(at, size))
 	} else if c.runner.Conflicts(at, size, true) {
 		c.drain()
 	}
@@ -39,8 +39,8 @@ func (c *Call) writes(at, size uintptr) {
 func (c *Call) Touches(base unsafe.Pointer, n int, size uintptr, readOnly bool) {
 	switch {
 	case !c.behind || base == nil || n <= 0:
-	case c.gpu != nil:
-		c.after(c.gpu.Touches(uintptr(base), uintptr(n)*size, !readOnly))
+	case c.remote != nil:
+		c.after(c.remote.Touches(uintptr(base), uintptr(n)*size, !readOnly))
 	case c.runner.Conflicts(uintptr(base), uintptr(n)*size, !readOnly):
 		c.drain()
 	}
@@ -48,8 +48,8 @@ func (c *Call) Touches(base unsafe.Pointer, n int, size uintptr, readOnly bool) 
 
 // Settle comes before an effect that must not happen if an earlier loop has failed.
 func (c *Call) Settle() {
-	if c.gpu != nil {
-		c.after(c.gpu.Settle())
+	if c.remote != nil {
+		c.after(c.remote.Settle())
 	} else if c.behind {
 		c.drain()
 	}
@@ -59,8 +59,8 @@ func (c *Call) Settle() {
 func (c *Call) Synchronise() { c.synchronise(false) }
 
 func (c *Call) synchronise(temporaries bool) {
-	if c.gpu != nil {
-		c.after(c.gpu.Synchronise(temporaries))
+	if c.remote != nil {
+		c.after(c.remote.Synchronise(temporaries))
 	} else if c.behind {
 		c.drain()
 	}
@@ -81,14 +81,14 @@ func (c *Call) TakeBack() { c.synchronise(true) }
 
 // Made follows the making of n elements that hold no pointers.
 func (c *Call) Made(base unsafe.Pointer, n int, size uintptr) {
-	if c.gpu != nil && n > 0 {
-		c.gpu.Made(base, uintptr(n)*size)
+	if c.remote != nil && n > 0 {
+		c.remote.Made(base, uintptr(n)*size)
 	}
 }
 
 // Await returns the bits of a result.
 func (c *Call) Await(p *Pending) uint64 {
-	c.after(c.gpu.Await(p))
+	c.after(c.remote.Await(p))
 	return p.Bits
 }
 
@@ -97,5 +97,5 @@ func (c *Call) after(err error) {
 	if err != nil {
 		c.abort(err)
 	}
-	c.raiseAny(c.gpu.Fault())
+	c.raiseAny(c.remote.Fault())
 }

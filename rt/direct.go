@@ -17,5 +17,5 @@ func (c *Call) Handback() unsafe.Pointer {
 // the whole device for each of its par loops, unless the other instances fill that.
 func (c *Call) suitsOneTeam(l *Launch) bool {
 	const smallBytes = 1 << 20
-	return c.gpu != nil && (l.Bytes <= smallBytes || 2*c.device.Instances > c.device.GPU.Info().Units)
+	return c.remote != nil && (l.Bytes <= smallBytes || 2*c.device.Instances > c.device.GPUs[0].Info().Units)
 }

@@ -1,14 +1,13 @@
 package rt
 
 import (
-	"bytes"
 	"context"
-	"runtime"
 	"sync"
 	"sync/atomic"
 
 	"github.com/sinter-go/sinter"
 	"github.com/sinter-go/sinter/internal/runtime/device"
+	"github.com/sinter-go/sinter/internal/runtime/spread"
 )
 
 // A Parent is the call that made a function value with par loops. Plain Go may call that value from any
@@ -24,17 +23,10 @@ type Parent struct {
 // AsParent returns c for a function value to keep.
 func (c *Call) AsParent() *Parent {
 	if c.asParent == nil {
-		c.asParent = &Parent{device: c.device, module: c.module, goroutine: goroutine()}
+		c.asParent = &Parent{device: c.device, module: c.module, goroutine: spread.Goroutine()}
 		c.asParent.call.Store(c)
 	}
 	return c.asParent
-}
-
-// goroutine returns the words that name the running one in a stack trace.
-func goroutine() string {
-	var trace [32]byte
-	name, _, _ := bytes.Cut(trace[:runtime.Stack(trace[:], false)], []byte(" ["))
-	return string(name)
 }
 
 // spareDevice serves the function values that outlive their own.
@@ -44,7 +36,7 @@ var spareDevice = sync.OnceValues(func() (*sinter.Device, error) { return sinter
 // while that lasts: anywhere else, nothing would stop the panic that ends it.
 func (p *Parent) Fork() *Call {
 	ctx, parent := context.Background(), p.call.Load()
-	if parent != nil && goroutine() == p.goroutine {
+	if parent != nil && spread.Goroutine() == p.goroutine {
 		parent.Poll()
 		ctx = parent.ctx
 	} else {
@@ -66,9 +58,9 @@ func (p *Parent) Fork() *Call {
 // Join ends a call that Fork started, and lets any panic go on.
 func (c *Call) Join() {
 	defer func() {
-		if c.gpu != nil {
+		if c.remote != nil {
 			// What Synchronise has not reported cannot matter to anyone.
-			_ = c.gpu.End()
+			_ = c.remote.End()
 		}
 		if c.parent != nil {
 			c.parent.raised, c.parent.aborted = c.raised, c.aborted

@@ -55,6 +55,8 @@ func runMain(c *Call, body func(*Call), stack *[]byte) (err error) {
 	returned = true
 	c.Settle()
 	// The process is about to end, so the arrays need not come back.
-	c.gpu, c.behind = nil, false
+	if c.spread == nil {
+		c.remote, c.behind = nil, false
+	}
 	return nil
 }

@@ -15,6 +15,8 @@ type pauses struct {
 	// ready is set once the call has cleared the counter, which has since reached taken.
 	ready bool
 	taken int32
+	// lent is set once the call has told its device of the list.
+	lent bool
 	// parents and capacity are the current launch's.
 	parents  float64
 	capacity int
@@ -33,22 +35,27 @@ func (c *Call) Pauses(plan *StrandPlan, parents float64, steady bool) (list unsa
 	p := &c.pauses
 	if p.parents = parents; slices.Contains(p.calm, plan) {
 		p.parents = 0
-	} else if steady && c.gpu != nil {
+	} else if steady && c.remote != nil {
 		p.calm = append(p.calm, plan)
+	}
+	if c.spread != nil && c.device.Strands.HasEnough(parents, c.spread.Size()) {
+		// One counter cannot serve several members.
+		p.parents, p.capacity = 0, 0
+		return nil, 0, 0, nil, 0
 	}
 	p.capacity = c.device.Strands.Capacity(p.parents)
 	words = p.capacity * (plan.Header + 1)
 	if bytes := counterBytes + (words+1)*wordBytes; p.list == nil || p.list.Size() < bytes {
-		if p.ready && c.gpu != nil {
-			c.gpu.Returned(p.list.Base())
-			c.gpu.Returned(p.frames())
+		if p.lent {
+			c.remote.Returned(p.list.Base())
+			c.remote.Returned(p.frames())
 		}
 		p.list, p.ready = memory.Reserve(max(2*bytes, 1<<16)), false
 	}
 	if !p.ready {
-		if *(*int32)(p.list.Base()), p.taken, p.ready = 0, 0, true; c.gpu != nil {
-			c.gpu.Borrowed(p.list.Base(), counterBytes)
-			c.gpu.Borrowed(p.frames(), uintptr(p.list.Size()-counterBytes))
+		if *(*int32)(p.list.Base()), p.taken, p.ready, p.lent = 0, 0, true, c.remote != nil; p.lent {
+			c.remote.Borrowed(p.list.Base(), counterBytes, true)
+			c.remote.Borrowed(p.frames(), uintptr(p.list.Size()-counterBytes), true)
 		}
 	}
 	return p.frames(), words, p.capacity, p.list.Base(), p.taken

@@ -24,6 +24,7 @@ type (
 	ViewShape   = launch.ViewShape
 	Hop         = launch.Hop
 	Repeat      = launch.Repeat
+	Mixed       = launch.Mixed
 	Accumulator = launch.Accumulator
 	GPUKernel   = launch.GPUKernel
 	Form        = launch.Form

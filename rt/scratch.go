@@ -23,14 +23,20 @@ func (c *Call) BorrowDirty(s *Scratch, n int, size uintptr, overwritten bool) un
 		panic("runtime error: makeslice: len out of range")
 	}
 	bytes, fresh := max(n, 0)*int(size), false
-	if s.buffer == nil || s.buffer.Size() < bytes {
-		if c.Return(s); c.gpu != nil {
-			c.after(c.gpu.CanHold(uintptr(bytes)))
+	if s.buffer != nil && s.buffer.Size() < bytes {
+		c.Return(s)
+	}
+	for _, buffer := range c.retired {
+		c.giveBack(buffer)
+	}
+	if c.retired = nil; s.buffer == nil {
+		if c.remote != nil {
+			c.after(c.remote.CanHold(uintptr(bytes)))
 		}
 		s.buffer, fresh = c.device.CPU.Scratch.Get(bytes)
 	}
-	if c.gpu != nil {
-		c.gpu.Borrowed(s.buffer.Base(), uintptr(bytes))
+	if c.remote != nil {
+		c.remote.Borrowed(s.buffer.Base(), uintptr(bytes), fresh)
 	} else if !fresh && !overwritten {
 		c.zero(s.buffer.Base(), bytes)
 	}
@@ -39,13 +45,24 @@ func (c *Call) BorrowDirty(s *Scratch, n int, size uintptr, overwritten bool) un
 
 // Return gives back what s holds.
 func (c *Call) Return(s *Scratch) {
-	if c.gpu != nil && s.buffer != nil {
-		c.gpu.Returned(s.buffer.Base())
-	} else if s.buffer != nil {
-		c.Writes(uintptr(s.buffer.Base()), uintptr(s.buffer.Size()))
+	switch {
+	case s.buffer == nil:
+	case c.spread != nil && c.spread.Uses(s.buffer.Base()):
+		// To run the queue now could be to meet other ranks in the middle of a panic that they know nothing of.
+		c.retired = append(c.retired, s.buffer)
+	default:
+		c.giveBack(s.buffer)
 	}
-	c.device.CPU.Scratch.Put(s.buffer)
 	s.buffer = nil
+}
+
+func (c *Call) giveBack(buffer *memory.Buffer) {
+	if c.remote != nil {
+		c.remote.Returned(buffer.Base())
+	} else {
+		c.Writes(uintptr(buffer.Base()), uintptr(buffer.Size()))
+	}
+	c.device.CPU.Scratch.Put(buffer)
 }
 
 var zeroKernel = Kernel{

@@ -57,7 +57,7 @@ func directProgram(pattern string, d *device.Device, off technique.Set, scratch 
 	if err != nil {
 		return ensemble.Program{}, err
 	}
-	direct := &front.Direct{Accelerator: d.GPU != nil, Native: d.GPU == nil && d.CPU.Native, InstructionSet: int(d.CPU.InstructionSet)}
+	direct := &front.Direct{Accelerator: len(d.GPUs) > 0, Native: len(d.GPUs) == 0 && d.CPU.Native, InstructionSet: int(d.CPU.InstructionSet)}
 	program, cacheable := identify(pattern, flags, fmt.Sprint(*direct, off, os.Getenv("GOFLAGS")))
 	folder, err := cacheFolder("programs")
 	if cacheable = cacheable && err == nil; !cacheable {

@@ -1,6 +1,8 @@
 package oracle
 
 import (
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/sinter-go/sinter"
@@ -8,6 +10,7 @@ import (
 	"github.com/sinter-go/sinter/internal/runtime/devicetest"
 	"github.com/sinter-go/sinter/internal/runtime/gpu"
 	"github.com/sinter-go/sinter/internal/runtime/opencl"
+	"github.com/sinter-go/sinter/internal/runtime/spread"
 	"github.com/sinter-go/sinter/internal/runtime/strand"
 )
 
@@ -28,7 +31,7 @@ func modeFor(splits bool) string {
 // Targets opens every device, in each of its settings.
 func Targets(t *testing.T) []Target {
 	t.Helper()
-	return append(Processors(t), GPUs(t)...)
+	return slices.Concat(Processors(t), GPUs(t), Groups(t))
 }
 
 // Processors opens go, and cpu on each instruction set that runs here. Each comes twice: as users get it,
@@ -77,6 +80,21 @@ func GPUs(t *testing.T) []Target {
 	}
 	t.Setenv(gpu.MappingVariable, "")
 	t.Setenv(strand.ModeVariable, "")
+	return targets
+}
+
+// Groups opens the devices with several members that are asked for, each as users get it and with every plan tried in turn.
+func Groups(t *testing.T) (targets []Target) {
+	t.Helper()
+	for _, name := range devicetest.Groups() {
+		for _, mode := range []string{spread.Varied, ""} {
+			t.Setenv(spread.SplitVariable, mode)
+			t.Setenv(strand.ModeVariable, modeFor(mode != ""))
+			if dev := devicetest.Open(t, name); dev != nil {
+				targets = append(targets, Target{name + "/" + mode, dev, !strings.HasSuffix(name, "cpu") && !strings.HasSuffix(name, "go"), true})
+			}
+		}
+	}
 	return targets
 }
 

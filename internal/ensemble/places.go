@@ -32,12 +32,12 @@ type place struct {
 func share(ctx context.Context, d *device.Device, instances, parallel int) (p *places, err error) {
 	cores := runtime.GOMAXPROCS(0)
 	p = &places{device: d}
-	p.Device, p.Together = d.Name(), max(min(instances, cmp.Or(parallel, map[bool]int{true: cores, false: usualTogether}[d.GPU == nil])), 1)
-	if p.Threads = max(cores/p.Together, 1); d.GPU == nil {
+	p.Device, p.Together = d.Name(), max(min(instances, cmp.Or(parallel, map[bool]int{true: cores, false: usualTogether}[len(d.GPUs) == 0])), 1)
+	if p.Threads = max(cores/p.Together, 1); len(d.GPUs) == 0 {
 		p.taken = make(chan struct{}, p.Together)
 		return p, nil
 	}
-	if p.hub, err = hub.New(d.GPU, instances, p.Together); err != nil {
+	if p.hub, err = hub.New(d.GPUs[0], instances, p.Together); err != nil {
 		return nil, err
 	}
 	p.served = make(chan error, 1)
@@ -70,7 +70,7 @@ func (p *places) end(ctx context.Context, s *Summary) (err error) {
 	case err = <-p.served:
 	case <-ctx.Done():
 	}
-	gpu := p.device.GPU
+	gpu := p.device.GPUs[0]
 	s.Stats = &Stats{Launches: p.hub.Launches.Load(), Batched: p.hub.Batched.Load(), BytesIn: gpu.BytesIn.Load(), BytesOut: gpu.BytesOut.Load()}
 	if ctx.Err() != nil {
 		return nil

@@ -86,7 +86,7 @@ func blocked(t *testing.T, like oracle.Target) oracle.Target {
 func openTargets(t *testing.T) []oracle.Target {
 	targets := append(oracle.Targets(t), oracle.Irregular(t)...)
 	for _, target := range targets {
-		if !target.GPU && !strings.HasSuffix(target.Name, "/split") {
+		if !target.GPU && !target.Splits {
 			targets = append(targets, blocked(t, target))
 		}
 	}

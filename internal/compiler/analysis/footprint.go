@@ -115,13 +115,18 @@ func (n *Nest) Untraced() *Access {
 
 // Through returns the accesses that go through view.
 func (n *Nest) Through(view ir.View) []*Access {
-	return slices.DeleteFunc(slices.Clone(n.Accesses), func(a *Access) bool {
-		if a.Base != view.Base {
-			return true
-		}
-		own, ok := n.viewOf(a)
-		return !ok || !sameArrays(own, view)
-	})
+	return slices.DeleteFunc(slices.Clone(n.Accesses), func(a *Access) bool { return !n.GoesThrough(a, view) })
+}
+
+// GoesThrough reports whether a is one of those.
+func (n *Nest) GoesThrough(a *Access, view ir.View) bool {
+	if a.Base != view.Base || a.Steps[0].Of != view.Elem || a.Hops() != len(view.Hops) {
+		return false
+	} else if view.IsPlain() {
+		return true
+	}
+	own, ok := n.viewOf(a)
+	return ok && sameArrays(own, view)
 }
 
 func sameArrays(a, b ir.View) bool {

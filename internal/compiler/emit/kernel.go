@@ -90,10 +90,17 @@ func (k *Kernel) SetLoop(b *ir.Builder, loop *ir.Loop) {
 }
 
 // ViewOf returns the number of the launch's plain view that an access of the kernel goes through, or -1.
-func (k *Kernel) ViewOf(a *analysis.Access) int {
+func (k *Kernel) ViewOf(a *analysis.Access) int { return k.viewThrough(nil, a) }
+
+// viewThrough finds the other views too, given the access's nest.
+func (k *Kernel) viewThrough(nest *analysis.Nest, a *analysis.Access) int {
 	at := slices.IndexFunc(k.Pointers, func(arg Argument) bool { return arg.Param == a.Base })
 	return slices.IndexFunc(k.Launch.Views, func(v ir.View) bool {
-		return at >= 0 && v.Base == k.Pointers[at].Value && v.Elem == a.Steps[0].Of && len(v.Hops) == a.Hops() && v.IsPlain()
+		if at < 0 || v.Base != k.Pointers[at].Value || nest == nil && !v.IsPlain() {
+			return false
+		}
+		v.Base = a.Base
+		return nest.GoesThrough(a, v)
 	})
 }
 

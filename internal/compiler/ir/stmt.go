@@ -380,13 +380,16 @@ func (v View) IsPlain() bool {
 	return len(v.Hops) <= maxDepth
 }
 
-// HoldsSlices reports whether the elements at the end of the view's hops are slices.
-func (v View) HoldsSlices() bool {
+// Leaf returns the type of the elements at the end of the view's hops.
+func (v View) Leaf() *Type {
 	if len(v.Hops) > 0 {
-		return v.Hops[len(v.Hops)-1].Elem == SliceHeader
+		return v.Hops[len(v.Hops)-1].Elem
 	}
-	return v.Elem == SliceHeader
+	return v.Elem
 }
+
+// HoldsSlices reports whether those are slices.
+func (v View) HoldsSlices() bool { return v.Leaf() == SliceHeader }
 
 // A Hop follows a pointer held in each element.
 type Hop struct {

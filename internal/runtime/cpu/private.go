@@ -49,7 +49,7 @@ func (c *privateCopies) plan(l *launch.Launch, threads int, e *Engine) {
 	// The top bit stays clear, or the others could pass for "no other thread".
 	for i, v := range l.Views[:min(len(l.Views), 63)] {
 		shape := &l.Kernel.Views[i]
-		if shape.Accumulator == nil || v.Base == nil || v.Hi <= v.Lo {
+		if !shape.Private || v.Base == nil || v.Hi <= v.Lo {
 			continue
 		}
 		bytes := float64(v.Hi) * float64(shape.ElemSize)

@@ -17,6 +17,8 @@ import (
 type Runner struct {
 	// Launch is filled in by host code before each Run.
 	Launch launch.Launch
+	// InOrder is set if atomics must have the same outcome as in another process.
+	InOrder bool
 
 	// current is the launch that is running.
 	current  *launch.Launch
@@ -55,7 +57,7 @@ func (t *paddedTask) account(grains float64) {
 
 // Attach readies r for a call. Launches end early once *stop is non-zero.
 func (r *Runner) Attach(e *Engine, m *launch.Module, stop *uint32) {
-	r.engine, r.module, r.stop, r.threads = e, m, stop, 0
+	r.engine, r.module, r.stop, r.threads, r.InOrder = e, m, stop, 0, false
 }
 
 // Detach lets go of the caller's arrays.
@@ -101,7 +103,9 @@ func (r *Runner) run(l *launch.Launch) *launch.Fault {
 	r.faults.clear()
 	r.tiling.cut(l, r.engine.grain)
 	plan := r.tiling.plan(l.Kernel, r.useThreads(r.tiling.count > 1))
-	if plan.Chunks > 1 && r.blocks.cut(r, l) {
+	if r.InOrder && l.Kernel.Atomics {
+		plan.Threads = 1
+	} else if plan.Chunks > 1 && r.blocks.cut(r, l) {
 		workers.Run(&r.blocks, pool.Plan{Chunks: r.blocks.count, Threads: min(r.threads, r.blocks.count), Batch: 1})
 		return r.faults.first()
 	}

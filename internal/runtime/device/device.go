@@ -8,6 +8,8 @@ import (
 
 	"github.com/sinter-go/sinter/internal/runtime/cpu"
 	"github.com/sinter-go/sinter/internal/runtime/gpu"
+	"github.com/sinter-go/sinter/internal/runtime/mpi"
+	"github.com/sinter-go/sinter/internal/runtime/spread"
 	"github.com/sinter-go/sinter/internal/runtime/strand"
 )
 
@@ -16,9 +18,12 @@ var ErrClosed = errors.New("sinter: the device is closed")
 
 // A Device is an open back end with its counters.
 type Device struct {
-	// GPU is nil for the processor's devices. CPU runs what it cannot.
-	CPU *cpu.Engine
-	GPU *gpu.Engine
+	// GPUs are those in this process, and CPU runs what they cannot. Group is set if the device has several members.
+	CPU   *cpu.Engine
+	GPUs  []*gpu.Engine
+	Group *spread.Group
+	// World is nil except under MPI.
+	World *mpi.World
 	// Unfused is set if fused launches are to be declined.
 	Unfused bool
 	// Strands says how nested and recursive loops are shared out.
@@ -35,6 +40,9 @@ type Device struct {
 
 // Name returns the name of the back end that was opened.
 func (d *Device) Name() string { return d.name }
+
+// HasRanks reports whether other processes take part in each call. The device may be nil.
+func (d *Device) HasRanks() bool { return d != nil && d.World != nil && d.World.Size > 1 }
 
 // Acquire starts a use of the device, which Release ends.
 func (d *Device) Acquire() error {
@@ -63,8 +71,13 @@ func (d *Device) Close() (err error) {
 	if d.Acquire() != nil {
 		return nil
 	}
-	if wasOpen := d.users.And(^1)&1 == 1; wasOpen && d.GPU != nil {
-		err = d.GPU.ReleaseAll()
+	if wasOpen := d.users.And(^1)&1 == 1; wasOpen {
+		if d.Group != nil {
+			err = d.Group.ReleaseAll()
+		}
+		for _, e := range d.GPUs {
+			err = cmp.Or(err, e.ReleaseAll())
+		}
 	}
 	return cmp.Or(err, d.release())
 }
@@ -73,8 +86,13 @@ func (d *Device) release() error {
 	if d.users.Add(-2) != 0 {
 		return nil
 	}
-	if d.CPU.Close(); d.GPU != nil {
-		return d.GPU.Close()
+	return d.free()
+}
+
+func (d *Device) free() (err error) {
+	d.CPU.Close()
+	for _, e := range d.GPUs {
+		err = cmp.Or(err, e.Close())
 	}
-	return nil
+	return err
 }

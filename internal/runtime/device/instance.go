@@ -34,7 +34,7 @@ func TakeInstance() (open func() (*Device, error)) {
 		err = os.Unsetenv(InstanceVariable)
 	}
 	var line hub.Line
-	if err == nil && in.Device != "cpu" && in.Device != "go" {
+	if err == nil && !isProcessor(in.Device) {
 		line = hub.Inherited()
 	}
 	return func() (*Device, error) {
@@ -46,12 +46,16 @@ func TakeInstance() (open func() (*Device, error)) {
 }
 
 func (in Instance) open(line hub.Line) (*Device, error) {
-	d, err := openWith(in.Device, func(string) (*gpu.Engine, error) {
+	d, err := openWith(in.Device, func(string) ([]*gpu.Engine, error) {
 		driver, err := hub.Join(line)
 		if err != nil {
 			return nil, err
 		}
-		return gpu.NewEngine(driver)
+		e, err := gpu.NewEngine(driver)
+		if err != nil {
+			return nil, err
+		}
+		return []*gpu.Engine{e}, nil
 	})
 	if err != nil {
 		return nil, fmt.Errorf("sinter: device %q: %w", in.Device, err)

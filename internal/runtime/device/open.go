@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/sinter-go/sinter/internal/runtime/cuda"
 	"github.com/sinter-go/sinter/internal/runtime/gpu"
 	"github.com/sinter-go/sinter/internal/runtime/opencl"
+	"github.com/sinter-go/sinter/internal/runtime/spread"
 	"github.com/sinter-go/sinter/internal/runtime/strand"
 )
 
@@ -31,8 +33,6 @@ type family struct {
 // families are in the order in which auto tries them.
 var families = []family{{"cuda", cuda.Devices, cuda.Open}, {"opencl", opencl.Devices, opencl.Open}}
 
-var errNoMPI = errors.New("this version has no MPI back end")
-
 // Open opens the device that name describes.
 func Open(name string) (*Device, error) {
 	from := ""
@@ -50,13 +50,25 @@ func Open(name string) (*Device, error) {
 }
 
 func open(name string) (*Device, error) {
-	if name == "auto" {
+	if member, ranks := strings.CutPrefix(name, mpiPrefix); ranks {
+		return openRanks(member)
+	} else if name == "auto" {
 		return openFastest()
 	}
-	return openWith(name, openAccelerator)
+	d, err := openWith(name, openAccelerators)
+	if err != nil || len(d.GPUs) < 2 {
+		return d, err
+	}
+	if d.Group, err = spread.OfEngines(d.GPUs); err != nil {
+		return nil, errors.Join(err, d.free())
+	}
+	d.CPU.Scratch.Sparse = true
+	return d, nil
 }
 
-func openWith(name string, accelerator func(name string) (*gpu.Engine, error)) (d *Device, err error) {
+func isProcessor(name string) bool { return name == "cpu" || name == "go" }
+
+func openWith(name string, accelerators func(name string) ([]*gpu.Engine, error)) (d *Device, err error) {
 	fusion := os.Getenv(FusionVariable)
 	if fusion != "" && fusion != "on" && fusion != "off" {
 		return nil, fmt.Errorf("%s=%s is neither on nor off", FusionVariable, fusion)
@@ -69,13 +81,12 @@ func openWith(name string, accelerator func(name string) (*gpu.Engine, error)) (
 	if d.CPU, err = cpu.Open(name != "go"); err != nil {
 		return nil, err
 	}
-	if name != "cpu" && name != "go" {
-		if d.GPU, err = accelerator(name); err != nil {
-			d.CPU.Close()
-			return nil, err
+	if !isProcessor(name) {
+		if d.GPUs, err = accelerators(name); err != nil {
+			return nil, errors.Join(err, d.free())
 		}
 	}
-	d.Strands = strand.PolicyFor(mode, d.GPU != nil && !d.GPU.Info().Processor)
+	d.Strands = strand.PolicyFor(mode, len(d.GPUs) > 0 && !d.GPUs[0].Info().Processor)
 	d.users.Store(1)
 	return d, nil
 }
@@ -87,7 +98,7 @@ func openFastest() (*Device, error) {
 			continue
 		}
 		if d, err := open(f.name); err == nil {
-			if d.GPU.CanCompile() == nil {
+			if d.GPUs[0].CanCompile() == nil {
 				return d, nil
 			}
 			_ = d.Close()
@@ -96,27 +107,52 @@ func openFastest() (*Device, error) {
 	return open("cpu")
 }
 
-func openAccelerator(name string) (*gpu.Engine, error) {
-	kind, number, numbered := strings.Cut(name, ":")
-	for _, f := range families {
-		if f.name != kind {
-			continue
+// parse returns the family of a name, and the indices that it lists. They are nil for the family's plain name.
+func parse(name string) (f family, indices []int, err error) {
+	kind, list, numbered := strings.Cut(name, ":")
+	at := slices.IndexFunc(families, func(f family) bool { return f.name == kind })
+	if at < 0 {
+		return f, nil, errors.New("no such device; use cpu, go, cuda, opencl, auto, a group such as cuda:0,1, or mpi+cpu")
+	} else if f = families[at]; !numbered {
+		return f, nil, nil
+	} else if list == "all" {
+		all, err := f.devices()
+		for i := range all {
+			// Processors come last, and would only hold accelerators up.
+			if all[i].Processor == all[0].Processor {
+				indices = append(indices, i)
+			}
 		}
-		index, err := strconv.ParseUint(number, 10, 16)
-		switch {
-		case number == "all" || strings.Contains(number, ","):
-			return nil, fmt.Errorf("this version cannot use several devices as one; use %s:0", kind)
-		case numbered && err != nil:
-			return nil, fmt.Errorf("%q is not a device's number; write %s or %[2]s:0", number, kind)
-		}
-		driver, err := f.open(int(index))
+		return f, indices, err
+	}
+	for number := range strings.SplitSeq(list, ",") {
+		index, err := strconv.ParseUint(strings.TrimSpace(number), 10, 16)
 		if err != nil {
-			return nil, err
+			return f, nil, fmt.Errorf("%q is not a device's number; write %s, %[2]s:0, %[2]s:0,1 or %[2]s:all", number, kind)
 		}
-		return gpu.NewEngine(driver)
+		indices = append(indices, int(index))
 	}
-	if strings.HasPrefix(name, "mpi+") {
-		return nil, errNoMPI
+	return f, indices, nil
+}
+
+// openAccelerators returns those that it has opened, also if it fails.
+func openAccelerators(name string) (engines []*gpu.Engine, err error) {
+	f, indices, err := parse(name)
+	if err != nil {
+		return nil, err
+	} else if indices == nil {
+		indices = []int{0}
 	}
-	return nil, errors.New("no such device; use cpu, go, cuda, opencl or auto")
+	for _, index := range indices {
+		driver, err := f.open(index)
+		if err != nil {
+			return engines, err
+		}
+		e, err := gpu.NewEngine(driver)
+		if err != nil {
+			return engines, err
+		}
+		engines = append(engines, e)
+	}
+	return engines, nil
 }

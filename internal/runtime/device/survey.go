@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"runtime"
 	"strings"
+
+	"github.com/sinter-go/sinter/internal/runtime/mpi"
 )
 
 // A Status says whether a device can be opened, and describes it or gives the reason.
@@ -25,7 +27,11 @@ func Survey() []Status {
 			all = append(all, try(strings.TrimSuffix(fmt.Sprintf("%s:%d", f.name, i), ":0")))
 		}
 	}
-	return append(all, Status{"mpi+cpu", false, errNoMPI.Error()})
+	library, err := mpi.Find()
+	if err != nil {
+		return append(all, Status{mpiPrefix + "cpu", true, "as one rank only: " + err.Error()})
+	}
+	return append(all, Status{mpiPrefix + "cpu", true, library + "; start the program with mpiexec"})
 }
 
 func try(name string) Status {
@@ -39,10 +45,10 @@ func try(name string) Status {
 
 func (d *Device) describe() string {
 	switch {
-	case d.GPU != nil:
-		info := d.GPU.Info()
+	case len(d.GPUs) > 0:
+		info := d.GPUs[0].Info()
 		text := fmt.Sprintf("%s, %d units, %.1f GiB", info.Name, info.Units, float64(info.Memory)/(1<<30))
-		if err := d.GPU.CanCompile(); err != nil {
+		if err := d.GPUs[0].CanCompile(); err != nil {
 			text += "; only for programs with embedded PTX: " + err.Error()
 		}
 		return text

@@ -12,7 +12,7 @@ import (
 )
 
 // ErrUnsupported is the error of every [Open] in a program that cannot load libraries.
-var ErrUnsupported = errors.New("GPU drivers need Linux on amd64 or arm64, and a build without the tag sinter_nodrivers")
+var ErrUnsupported = errors.New("GPU drivers and MPI need Linux on amd64 or arm64, and a build without the tag sinter_nodrivers")
 
 // A Library stays loaded until the process ends, because drivers leave threads running in their code.
 type Library struct {
@@ -51,6 +51,9 @@ func (l *Library) Func(symbol string) Func {
 	}
 	return Func{Name: symbol, address: address}
 }
+
+// Symbol returns the address of something that the library need not have, or 0.
+func (l *Library) Symbol(name string) uintptr { return dlsym(l.handle, name) }
 
 // Missing returns an error if [Library.Func] has failed to find something.
 func (l *Library) Missing() error {

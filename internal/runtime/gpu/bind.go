@@ -109,6 +109,12 @@ func (c *Call) follow(b *binding, extent launch.Extent) {
 	if all := spanAt(b.Base, uintptr(max(extent.Len, b.Hi))*b.shape.ElemSize); all.size() > 0 {
 		c.needs = append(c.needs, need{all, []unsafe.Pointer{b.Base}})
 	}
+	bytes := c.followRows(b)
+	b.overwritten = b.shape.Written && (extent.Overwritten == launch.WholeFootprint || uintptr(extent.Overwritten) == bytes)
+}
+
+// followRows is follow for all but the view's own elements. It returns the size of the footprint.
+func (c *Call) followRows(b *binding) uintptr {
 	// latest holds the last need of each level, which the next row may continue.
 	latest, bytes := make([]int, len(b.shape.Hops)+1), uintptr(0)
 	b.Walk(b.shape, func(p launch.Piece) {
@@ -133,7 +139,7 @@ func (c *Call) follow(b *binding, extent launch.Extent) {
 			*list = append(*list, s)
 		}
 	})
-	b.overwritten = b.shape.Written && (extent.Overwritten == launch.WholeFootprint || uintptr(extent.Overwritten) == bytes)
+	return bytes
 }
 
 // takeFromOthers lets calls work on interleaved parts of one array. A footprint comes back whole,

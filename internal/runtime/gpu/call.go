@@ -9,9 +9,10 @@ import (
 )
 
 // The layout of a call's status, which prelude.h shares: a fault's site, the count of finished
-// groups, the fault's values, and then the results that the host has not yet collected.
+// groups, the fault's values and tag, and then the results that the host has not yet collected.
 const (
 	faultValuesAt = 8
+	faultTagAt    = faultValuesAt + launch.MaxFaultValues*wordBytes
 	resultsAt     = 128
 	statusBytes   = 4096
 )
@@ -48,6 +49,12 @@ type Call struct {
 	work     float64
 	fallible bool
 	fault    *launch.Fault
+	faultTag uint32
+
+	// part is set while a part of a launch is being enqueued. probe mirrors probed, the fault's site as it was at the last Fetch.
+	part   *Part
+	probe  *mirror
+	probed [wordBytes]byte
 
 	// bound holds the nested views that were ready at the engine's version boundAt.
 	bound   map[nestedView]bool
@@ -127,7 +134,7 @@ func (c *Call) collectWith(fetch func()) {
 	c.pending, c.queued, c.work, c.fallible = c.pending[:0], 0, 0, false
 	if site := int32(binary.NativeEndian.Uint32(c.copy[:])); site != 0 {
 		if c.fault == nil {
-			c.fault = &launch.Fault{Site: int(site)}
+			c.fault, c.faultTag = &launch.Fault{Site: int(site)}, uint32(word(faultTagAt))
 			for i := range c.fault.Values {
 				c.fault.Values[i] = word(faultValuesAt + i*wordBytes)
 			}

@@ -46,7 +46,9 @@ func (e *Engine) written(m *mirror, s span) {
 func (e *Engine) outdate(m *mirror, s span) {
 	m.change(s, func(_ span, st state) state {
 		if st.holder != onHost {
-			e.version++
+			if e.version++; m.patches != nil {
+				e.placement++
+			}
 		}
 		return state{onHost, st.keeps}
 	})

@@ -38,6 +38,8 @@ type Engine struct {
 	transfer stager
 	kernels  map[*launch.Form]Kernel
 	kept     table
+	// lazy holds the Keeps whose arrays get mirrors only as launches need them.
+	lazy []*Keep
 	// partlyKept is set while some kept mirror also covers memory that is not kept.
 	partlyKept bool
 	// keepsEnded is set by ReleaseAll.
@@ -47,8 +49,10 @@ type Engine struct {
 	// calls holds those that have launched something and not yet ended.
 	calls map[*Call]bool
 	// version changes whenever a mirror moves, or the device's copy stops being the one to use or to fetch.
-	version  uint64
-	lastCall uint32
+	version uint64
+	// placement changes whenever a mirror moves, or a translated pointer may have lapsed.
+	placement uint64
+	lastCall  uint32
 }
 
 // NewEngine takes over a driver, and closes it on failure.

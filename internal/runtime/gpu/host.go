@@ -225,7 +225,7 @@ func (c *Call) CanHold(bytes uintptr) error {
 }
 
 // Borrowed says that bytes at base, whatever they hold, are now a temporary full of zeros.
-func (c *Call) Borrowed(base unsafe.Pointer, bytes uintptr) {
+func (c *Call) Borrowed(base unsafe.Pointer, bytes uintptr, _ bool) {
 	m := newMirror(base, spanAt(base, bytes), allZero)
 	if m.temporary = true; bytes > 0 {
 		c.replace(m.span, m)

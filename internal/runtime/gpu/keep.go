@@ -3,6 +3,7 @@ package gpu
 import (
 	"cmp"
 	"slices"
+	"sort"
 	"unsafe"
 )
 
@@ -20,6 +21,47 @@ type Keep struct {
 
 // Keep uploads arrays and leaves them on the device. What is kept already stays as it is.
 func (e *Engine) Keep(arrays []Array) (*Keep, error) {
+	k, needs := e.newKeep(arrays)
+	return k, e.use(func() {
+		if e.keepsEnded {
+			return
+		}
+		sp := space{Engine: e}
+		sp.cover(needs)
+		e.kept.insert(sp.own...)
+		e.version++
+		k.count(1)
+		k.each(e.send)
+		e.transfer.flush()
+	})
+}
+
+// KeepLazily leaves on the device whatever parts of arrays later calls bring there. An engine has Keeps of one kind only.
+func (e *Engine) KeepLazily(arrays []Array) (*Keep, error) {
+	k, _ := e.newKeep(arrays)
+	return k, e.use(func() {
+		if !e.keepsEnded {
+			e.lazy = append(e.lazy, k)
+			k.count(1)
+		}
+	})
+}
+
+// countLazyKeeps is for a new mirror.
+func (e *Engine) countLazyKeeps(m *mirror) {
+	if len(e.lazy) > 0 {
+		m.change(m.span, func(_ span, st state) state { return state{holder: st.holder} })
+	}
+	for _, k := range e.lazy {
+		first := sort.Search(len(k.spans), func(i int) bool { return k.spans[i].hi > m.lo })
+		for i := first; i < len(k.spans) && k.spans[i].lo < m.hi; i++ {
+			m.change(k.spans[i], func(_ span, st state) state { return state{st.holder, st.keeps + 1} })
+		}
+	}
+}
+
+func (e *Engine) newKeep(arrays []Array) (*Keep, []need) {
+	arrays = slices.Clone(arrays)
 	slices.SortFunc(arrays, func(a, b Array) int { return cmp.Compare(uintptr(a.Base), uintptr(b.Base)) })
 	k := &Keep{engine: e}
 	var needs []need
@@ -35,18 +77,7 @@ func (e *Engine) Keep(arrays []Array) (*Keep, error) {
 		k.spans = append(k.spans, n.span)
 	}
 	e.keeps.Add(1)
-	return k, e.use(func() {
-		if e.keepsEnded {
-			return
-		}
-		sp := space{Engine: e}
-		sp.cover(needs)
-		e.kept.insert(sp.own...)
-		e.version++
-		k.count(1)
-		k.each(e.send)
-		e.transfer.flush()
-	})
+	return k, needs
 }
 
 func (k *Keep) each(visit func(*mirror, span)) {
@@ -54,7 +85,9 @@ func (k *Keep) each(visit func(*mirror, span)) {
 		return
 	}
 	for _, s := range k.spans {
-		visit(k.engine.kept.holding(s), s)
+		for _, m := range k.engine.kept.meeting(s) {
+			visit(m, s)
+		}
 	}
 }
 
@@ -73,6 +106,15 @@ func (e *Engine) surveyKept() {
 
 // Pull brings the host's copies up to date.
 func (k *Keep) Pull() error { return k.engine.use(k.pull) }
+
+// PullSome does so for parts of them.
+func (k *Keep) PullSome(parts []Array) error {
+	some := Keep{engine: k.engine}
+	for _, part := range parts {
+		some.spans = append(some.spans, spanAt(part.Base, part.Bytes))
+	}
+	return some.Pull()
+}
 
 func (k *Keep) pull() {
 	k.each(k.engine.fetch)
@@ -96,6 +138,7 @@ func (k *Keep) Release() error {
 	return e.use(func() {
 		k.pull()
 		k.count(-1)
+		e.lazy = slices.DeleteFunc(e.lazy, func(other *Keep) bool { return other == k })
 		e.giveBack(e.kept, notKept)
 		e.drop(&e.kept, func(m *mirror) bool { return !m.isKept() })
 	})
@@ -110,6 +153,6 @@ func (e *Engine) ReleaseAll() error {
 	return e.use(func() {
 		e.giveBack(e.kept, whole)
 		e.drop(&e.kept, func(*mirror) bool { return true })
-		e.keepsEnded, e.partlyKept = true, false
+		e.keepsEnded, e.partlyKept, e.lazy = true, false, nil
 	})
 }

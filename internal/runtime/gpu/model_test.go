@@ -295,7 +295,7 @@ func (a *actor) borrow() {
 		a.call.Returned(arrayOf(a.plots[at].got).Base)
 	}
 	clear(a.plots[at].want)
-	a.call.Borrowed(arrayOf(a.plots[at].got).Base, shareBytes)
+	a.call.Borrowed(arrayOf(a.plots[at].got).Base, shareBytes, false)
 }
 
 func (a *actor) compareResult() {

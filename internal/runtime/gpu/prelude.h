@@ -1,6 +1,6 @@
 /* What every kernel may use, in terms of a driver's dialect. A kernel's first arguments are:
-     status      the call's fault (a site, then eight values) and its count of finished groups
-     call        the number that the stop word holds once it is cancelled
+     status      the call's fault (a site, eight values and a tag) and its count of finished groups
+     call        the number that the stop word holds once it is cancelled, and in its high half the launch's tag
      results     where the reductions go
      partials    where each group's part of them goes
      arena       global memory for the arrays that the kernel makes, arena_step bytes for each group */
@@ -45,7 +45,7 @@ WIDE(i64, 2) WIDE(u64, 2) WIDE(f64, 2) WIDE(ptr, 2)
 #define SITE_STOPPED (-1)
 #define SITE_OUT_OF_MEMORY (-2)
 #define FAULT_SITE ((GLOBAL u32 *)RESOLVE(status))
-#define CLAIM_FAULT(site) (ATOMIC_CAS32(FAULT_SITE, 0u, (u32)(site)) == 0)
+#define CLAIM_FAULT(site) (ATOMIC_CAS32(FAULT_SITE, 0u, (u32)(site)) == 0 && (FAULT_VALUE(8) = call >> 32, true))
 #define FAULT_VALUE(i) WORD(status, 1 + (i))
 
 /* The stop word lies in the host's memory, so a thread looks only after many iterations. */
@@ -56,7 +56,7 @@ INLINE bool stopped(GLOBAL u32 *site, bool cancelled) {
 	if (cancelled) ATOMIC_CAS32(site, 0u, (u32)SITE_STOPPED);
 	return ATOMIC_LOAD32(site) != 0;
 }
-#define STOPPED() stopped(FAULT_SITE, stops[0] == call)
+#define STOPPED() stopped(FAULT_SITE, stops[0] == (u32)call)
 #define TICK(label) if (RARELY(++ticks > TICKS)) { if (STOPPED()) goto label; ticks = 0; }
 
 /* Groups see one another's words only through atomics. */

@@ -29,6 +29,10 @@ func (c *Call) sweepIfDue(launchBytes uint64, arrived bool) {
 	if g.arrivals <= maxArrivals && g.made <= max(leastSweptBytes, 2*g.largestLaunch) {
 		return
 	}
+	c.sweep()
+}
+
+func (c *Call) sweep() {
 	// Those that are held weakly go with their arrays, and cost no transfer that way.
 	stays := func(m *mirror) bool { return m.used || m.temporary || m.base == nil }
 	c.giveBack(slices.DeleteFunc(slices.Clone(c.own), stays), whole)
@@ -38,7 +42,7 @@ func (c *Call) sweepIfDue(launchBytes uint64, arrived bool) {
 	}
 	// Rows that are remembered would not be marked again.
 	clear(c.bound)
-	g.arrivals, g.made = 0, 0
+	c.growth.arrivals, c.growth.made = 0, 0
 }
 
 // evict gives the driver all the memory that the call holds. Even its status could pin a large slab.
@@ -53,6 +57,6 @@ func (c *Call) evict() {
 		m.block.release()
 		m.block = nil
 	}
-	c.version++
+	c.version, c.placement = c.version+1, c.placement+1
 	c.heap.trim()
 }

@@ -117,10 +117,14 @@ func (c *Call) enqueue(l *launch.Launch, s shape, save func(*mirror, span)) {
 	far := roundUp(uint64(count)*wordBytes, blockAlignment)
 	scratch := c.heap.allocate(far + roundUp(partials, blockAlignment) + arena)
 	defer scratch.release()
-	bases := c.bind(l, save)
+	bind := c.bind
+	if c.part != nil {
+		bind = c.bindPart
+	}
+	bases := bind(l, save)
 
 	results := c.status.at + resultsAt + Address(len(c.pending)*wordBytes)
-	w := append(c.words[:0], uint64(c.status.at), uint64(c.number), uint64(results), uint64(scratch.at)+far, uint64(scratch.at)+far+roundUp(partials, blockAlignment), s.arena)
+	w := append(c.words[:0], uint64(c.status.at), uint64(c.number)|uint64(c.part.tag())<<32, uint64(results), uint64(scratch.at)+far, uint64(scratch.at)+far+roundUp(partials, blockAlignment), s.arena)
 	for axis := range k.Rank {
 		w = append(w, uint64(l.Box.Lo[axis]), uint64(l.Box.Hi[axis]))
 	}

@@ -161,7 +161,7 @@ func (c *Call) privatised(l *launch.Launch, capacities []uint64) (s shape, pays 
 	var parts []span
 	var elements, bytes uint64
 	for i, v := range l.Views {
-		if view := &l.Kernel.Views[i]; view.Accumulator != nil {
+		if view := &l.Kernel.Views[i]; view.Private {
 			part := span{}
 			if v.Base != nil && v.Lo < v.Hi {
 				part = span{uintptr(v.Lo) * view.ElemSize, uintptr(v.Hi) * view.ElemSize}

@@ -1,6 +1,9 @@
 package gpu
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+	"sync/atomic"
+)
 
 // A stager moves bytes through the two halves of the staging memory, so that the host fills or empties
 // one while the device works on the other. Neighbours on the device travel in one transfer,
@@ -13,6 +16,8 @@ type stager struct {
 	open transfer
 	// arrivals are what each half will hold once its downloads are done.
 	arrivals [Fences][]arrival
+	// relaying is set while bytes only pass through the host on their way between devices, and so count as neither in nor out.
+	relaying bool
 }
 
 type transfer struct {
@@ -87,8 +92,14 @@ func (s *stager) each(up bool, m *mirror, part span, visit func([]byte, span)) {
 	}
 }
 
+func (s *stager) count(total *atomic.Int64, part span) {
+	if !s.relaying {
+		total.Add(int64(part.size()))
+	}
+}
+
 func (s *stager) upload(m *mirror, part span) {
-	s.engine.BytesIn.Add(int64(part.size()))
+	s.count(&s.engine.BytesIn, part)
 	s.each(true, m, part, func(to []byte, from span) {
 		copy(to, m.bytes(from))
 		patches, first := m.patchesIn(from)
@@ -106,7 +117,7 @@ func (s *stager) download(m *mirror, part span) {
 	if m.isGarbage() {
 		return
 	}
-	s.engine.BytesOut.Add(int64(part.size()))
+	s.count(&s.engine.BytesOut, part)
 	s.each(false, m, part, s.expect(m))
 }
 
@@ -135,10 +146,28 @@ func (s *stager) deliver(half int) {
 	s.arrivals[half] = s.arrivals[half][:0]
 }
 
+func (s *stager) expects() bool { return len(s.arrivals[0])+len(s.arrivals[1]) > 0 }
+
 // finish delivers what has been fetched.
 func (s *stager) finish() {
-	if s.flush(); len(s.arrivals[0])+len(s.arrivals[1]) > 0 {
+	if s.flush(); s.expects() {
 		s.wait()
+	}
+}
+
+// mark lets reach deliver what has been fetched so far, without waiting for the work that is enqueued in between.
+func (s *stager) mark() {
+	if s.flush(); s.expects() {
+		must(s.engine.driver.Fence(s.half))
+	}
+}
+
+func (s *stager) reach() {
+	for _, half := range []int{(s.half + 1) % Fences, s.half} {
+		if len(s.arrivals[half]) > 0 {
+			must(s.engine.driver.Await(half))
+			s.deliver(half)
+		}
 	}
 }
 
@@ -154,4 +183,4 @@ func (s *stager) wait() {
 }
 
 // abandon forgets the transfers that a failure has cut short.
-func (s *stager) abandon() { s.open, s.arrivals = transfer{}, [Fences][]arrival{} }
+func (s *stager) abandon() { s.open, s.arrivals, s.relaying = transfer{}, [Fences][]arrival{}, false }

@@ -48,7 +48,7 @@ func (e *Engine) drop(t *table, match func(*mirror) bool) {
 			return false
 		}
 		m.block.release()
-		e.version++
+		e.version, e.placement = e.version+1, e.placement+1
 		return true
 	})
 }
@@ -164,7 +164,7 @@ func (sp *space) adopt(fresh table) {
 			sp.absorb(m, old)
 			absorbed[old] = true
 		}
-		if m.isKept() {
+		if sp.countLazyKeeps(m); m.isKept() {
 			kept = append(kept, m)
 		} else {
 			own = append(own, m)

@@ -33,7 +33,7 @@ func (c *Call) translate(b binding) {
 		c.outdate(m, *s)
 	}
 	c.eachOutdatedPatch(b, func(_ *mirror, _ uintptr, known *patch, needed patch) { *known = needed })
-	c.version++
+	c.version, c.placement = c.version+1, c.placement+1
 }
 
 func (c *Call) eachOutdatedPatch(b binding, visit func(m *mirror, at uintptr, known *patch, needed patch)) {

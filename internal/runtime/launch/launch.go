@@ -68,8 +68,15 @@ type Kernel struct {
 	Views             []ViewShape
 	// Results is the number of words that each chunk's reductions fill.
 	Results int
-	// Combine folds a later chunk's results into an earlier one's.
+	// Combine folds a later chunk's results into an earlier one's, and Start turns zeros into results that would change nothing.
 	Combine func(into, from []uint64)
+	Start   func(into []uint64)
+	// Rounds is set if the results depend on where the box is cut, and KeepsOrder if its parts must be combined in order.
+	Rounds, KeepsOrder bool
+	// Atomics is set if the order of the iterations may show in what they leave in memory.
+	Atomics bool
+	// Windows is set if the box is strips that share out work for the threads of one processor.
+	Windows bool
 	// Irregular is set when trip counts come from the data, so that Cost is a guess.
 	Irregular bool
 	// Ordered is set when the chunks must run one after another.
@@ -84,7 +91,8 @@ type Kernel struct {
 	Direct bool
 	// Strands is set if each point is a strand, with much to do. Resumes is set if those finish the launch before, whose arrays have been tested.
 	Strands, Resumes bool
-	// Reach is set if the kernel may be Blocked for the caches, or Skewed: run tile by tile with its neighbours.
+	// Reach is nil if any point may use all of each view. With one, the kernel may be Blocked for the caches,
+	// or Skewed: run tile by tile with its neighbours.
 	Reach           *Reach
 	Blocked, Skewed bool
 	// Together is how many indices of each axis the machine code likes to have in one task, or 0.

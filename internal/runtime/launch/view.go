@@ -19,11 +19,31 @@ type ViewShape struct {
 	Class int
 	// Idle is set if only host code around the kernel uses the view.
 	Idle bool
-	// Accumulator is set if the kernel only accumulates into the view.
+	// Mixed is nil if the elements at the end of the hops are numbers of one type and nothing else.
+	Mixed *Mixed
+	// Unit is the size of the narrowest scalar that is written, or 0 if copies of the view that have been written apart cannot be merged.
+	Unit uintptr
+	// Accumulator is set if the kernel only accumulates into the view, and Private if it lets each thread have a copy.
 	Accumulator *Accumulator
+	Private     bool
 }
 
-// An Accumulator is a view that threads may update private copies of, to be merged afterwards.
+// LeafSize returns the size of the elements at the end of the hops.
+func (s *ViewShape) LeafSize() uintptr {
+	if len(s.Hops) > 0 {
+		return s.Hops[len(s.Hops)-1].ElemSize
+	}
+	return s.ElemSize
+}
+
+// Mixed describes elements that may have padding or Pointers, neither of which means anything in another process.
+type Mixed struct {
+	Pointers bool
+	// Each of the Numbers has the place of a Hop, and is its ElemSize long.
+	Numbers []Hop
+}
+
+// An Accumulator merges copies of a view that have been updated apart.
 // Its functions take a length in bytes.
 type Accumulator struct {
 	// Settles is set for an operation such as a minimum, which soon leaves most elements as they are.

@@ -26,12 +26,18 @@ func (b *Buffer) Base() unsafe.Pointer { return unsafe.Pointer(unsafe.SliceData(
 // Bytes returns the buffer's memory.
 func (b *Buffer) Bytes() []byte { return unsafe.Slice((*byte)(b.Base()), b.Size()) }
 
+// largeBytes is worth a system call.
+const largeBytes = 256 << 10
+
 // maxIdle bounds the search for a buffer.
 const maxIdle = 256
 
 // A Pool holds idle buffers weakly. Repeated calls reuse the same memory and leave no garbage,
 // and whatever is idle when the collector runs is freed. The zero value is ready to use.
 type Pool struct {
+	// Sparse is set if only parts of large buffers will be used. The rest then costs nothing, however large.
+	Sparse bool
+
 	lock sync.Mutex
 	idle []idleBuffer
 	made atomic.Uint32
@@ -48,10 +54,15 @@ func (p *Pool) Get(size int) (b *Buffer, fresh bool) {
 		return b, false
 	}
 	skip := p.stagger(size)
-	b = onHeap(skip + size)
+	if p.Sparse && size >= largeBytes {
+		b = Reserve(skip + size)
+		avoidHugePages(b.Bytes())
+	} else {
+		b = onHeap(skip + size)
+		AdviseHugePages(b.Bytes())
+	}
 	b.words = b.words[skip/8:]
 	b.self = weak.Make(b)
-	adviseHugePages(b)
 	return b, true
 }
 

@@ -11,7 +11,7 @@ import (
 
 // Reserve returns a buffer of at least size bytes that costs nothing until it is touched, and that the collector does not count.
 func Reserve(size int) *Buffer {
-	pages, err := unix.Mmap(-1, 0, size+8, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON)
+	pages, err := unix.Mmap(-1, 0, size+8, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON|uncounted)
 	if err != nil {
 		return onHeap(size)
 	}

@@ -55,7 +55,8 @@ INLINE GLOBAL char *one_of_four(u32 n, GLOBAL char *a, GLOBAL char *b, GLOBAL ch
 #define BUFFER(n)                                                                                                      \
 	one_of_four((n) >> 2, one_of_four(n, buffer1, buffer2, buffer3, buffer4), one_of_four(n, buffer5, buffer6, buffer7, buffer8), \
 		one_of_four(n, buffer9, buffer10, buffer11, buffer12), one_of_four(n, buffer13, buffer14, buffer15, buffer16))
-#define RESOLVE(address) (BUFFER((u32)((address) >> 48) - 1) + ((address) & 0xffffffffffffu))
+/* The offset has a sign, because an array of which the device holds only a part starts before its buffer. */
+#define RESOLVE(address) (BUFFER((u32)(((address) + ((u64)1 << 47)) >> 48) - 1) + ((i64)((u64)(address) << 16) >> 16))
 #define READ_ONLY(p) (*(p))
 #define FENCE() mem_fence(CLK_GLOBAL_MEM_FENCE)
 

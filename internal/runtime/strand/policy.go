@@ -73,6 +73,11 @@ func (p Policy) Capacity(parents float64) int {
 	return int(min(parents, vastWork*parentsPerChild/max(parents, 1)))
 }
 
+// HasEnough reports whether a launch is better shared out among some members by its parents than by its children.
+func (p Policy) HasEnough(parents float64, members int) bool {
+	return p.Mode != InGrid && parents >= float64(parentsPerChild*members)
+}
+
 // Threshold returns how many children a parent runs by itself, and the fewest that make a piece, given the operations in each.
 // Children with loops of their own may hide any amount of work, so a few parents keep none of those.
 func (p Policy) Threshold(parents, cost float64, nested bool) (threshold, grain int) {

@@ -19,7 +19,7 @@ type access struct {
 // accessesOf returns those of l, given the array behind each of its views.
 func accessesOf(l *launch.Launch, box launch.Box, arrays []*array) []access {
 	var all []access
-	values := evaluate(l, box)
+	values := evaluate(l, box, nil)
 	for _, touch := range l.Kernel.Reach.Touches {
 		a := arrays[touch.View]
 		where, ok := possibly(values[touch.When])
@@ -58,7 +58,7 @@ func accessesOf(l *launch.Launch, box launch.Box, arrays []*array) []access {
 // SameIndices reports whether two launches of one kernel have the same box, and compute the same subscripts.
 func SameIndices(a, b *launch.Launch) bool {
 	if reach := a.Kernel.Reach; reach != nil && slices.ContainsFunc(reach.Terms, func(t launch.Term) bool {
-		return t.Op == 's' && a.Scalars[t.X] != b.Scalars[t.X]
+		return (t.Op == 's' || t.Op == 'p') && a.Scalars[t.X] != b.Scalars[t.X]
 	}) {
 		return false
 	}

@@ -1,5 +1,6 @@
 // Package tile works out how to cut launches so that their data stays in the cache: one launch into
-// blocks, and a sequence of them into skewed tiles. It only does geometry, on each kernel's [launch.Reach].
+// blocks, and a sequence of them into skewed tiles. It also finds the bytes that a part of a launch may use.
+// It only does geometry, on each kernel's [launch.Reach].
 package tile
 
 import (

@@ -25,11 +25,18 @@ func boxOf(l *launch.Launch) (box launch.Box, ok bool) {
 	return box, true
 }
 
-// evaluate returns the pieces of each of l's terms.
-func evaluate(l *launch.Launch, box launch.Box) [][]piece {
+// evaluate returns the pieces of each of l's terms. Unless nil, known may give a term's own, from those before it.
+func evaluate(l *launch.Launch, box launch.Box, known func(term int, earlier [][]piece) (form, bool)) [][]piece {
 	values := make([][]piece, len(l.Kernel.Reach.Terms))
 	for i, t := range l.Kernel.Reach.Terms {
 		var e evaluation
+		if known != nil {
+			if f, ok := known(i, values[:i]); ok {
+				e.add(box, f)
+				values[i] = e.pieces
+				continue
+			}
+		}
 		switch t.Op {
 		case 'k':
 			e.add(box, exactly(int64(t.X)))
@@ -39,7 +46,9 @@ func evaluate(l *launch.Launch, box launch.Box) [][]piece {
 			var index form
 			index.coef[t.X] = 1
 			e.add(box, index)
-		case 'u':
+		case 'p':
+			e.add(box, exactly(1<<min(l.Scalars[t.X], 62)))
+		case 'u', 'v', 'V':
 			e.add(box, anything)
 		case 'f':
 			e.fit(values[t.X], form{lo: values[t.Y][0].lo, hi: values[t.Z][0].hi})
@@ -87,6 +96,8 @@ func (e *evaluation) apply(op byte, box launch.Box, x, y form) {
 		e.remainder(box, x, n, false)
 	case op == '&' && constant && n >= 0 && n&(n+1) == 0:
 		e.remainder(box, x, n+1, true)
+	case op == '&' && constant && n >= 0:
+		e.add(box, form{hi: n})
 	case op == 'm' || op == 'M':
 		e.extreme(box, x, y, op == 'M')
 	case unknown && (op == '<' || op == '='):
@@ -97,9 +108,12 @@ func (e *evaluation) apply(op byte, box launch.Box, x, y form) {
 		whereNegative(x.plus(y.times(-1)), box, func(part launch.Box, v verdict) { e.add(part, truths[v]) })
 	case op == '=':
 		e.equal(box, x.plus(y.times(-1)))
-	case op == '/' && constant && n > 0:
-		all := x.over(&box)
-		e.add(box, form{lo: all.lo / n, hi: all.hi / n})
+	case (op == '/' || op == '>') && constant && n > 0:
+		e.quotient(box, x, n, op == '>')
+	case op == '|' && constant && n >= 0:
+		e.add(box, x.plus(form{hi: n}))
+	case op == '^' && constant && n >= 0:
+		e.add(box, x.plus(form{lo: -n, hi: n}))
 	default:
 		e.add(box, arithmetic(op, &box, x, y))
 	}
@@ -111,7 +125,7 @@ func arithmetic(op byte, box *launch.Box, x, y form) form {
 		return x.plus(y)
 	case '-':
 		return x.plus(y.times(-1))
-	case 'r':
+	case 'r', 'j':
 		x, y = alike(x, y, box)
 		x.hi = max(x.lo, y.hi)
 		return x
@@ -170,9 +184,34 @@ func (e *evaluation) extreme(box launch.Box, x, y form, greatest bool) {
 	})
 }
 
+// maxPeriods is how many a quotient or a remainder may have pieces for.
+const maxPeriods = 4
+
+// quotient has a piece for each of a few values. Unless floored, it rounds towards zero.
+func (e *evaluation) quotient(box launch.Box, x form, n int64, floored bool) {
+	all := x.over(&box)
+	values := form{lo: all.lo / n, hi: all.hi / n}
+	if floored {
+		values = form{lo: floorDiv(all.lo, n), hi: floorDiv(all.hi, n)}
+	}
+	switch {
+	case n == 1:
+		e.add(box, x)
+	case all.lo < 0 || values.hi == values.lo || values.hi-values.lo >= maxPeriods:
+		e.add(box, values)
+	default:
+		whereNegative(x.plus(exactly(-(values.lo+1)*n)), box, func(part launch.Box, below verdict) {
+			if below == sometimes {
+				e.add(part, values)
+			} else {
+				e.quotient(part, x, n, floored)
+			}
+		})
+	}
+}
+
 // remainder takes off one period at a time. Unless floored, a negative x keeps its sign.
 func (e *evaluation) remainder(box launch.Box, x form, n int64, floored bool) {
-	const maxPeriods = 4
 	all, period := x.over(&box), form{lo: 0, hi: n - 1}
 	if all.lo < 0 && !floored {
 		period.lo = 1 - n

@@ -160,7 +160,9 @@ func (p *gpuPrinter) finishReductions(slots []string) {
 			}
 			p.apply(reductions, total)
 			for _, r := range p.kernel.Results {
-				p.Line("RESULT(%d) = %s;", r.Word, toBits(r.Type, p.vars[r.Var]))
+				if p.Line("RESULT(%d) = %s;", r.Word, toBits(r.Type, p.vars[r.Var])); r.HitWord > 0 {
+					p.Line("RESULT(%d) = %s != 0;", r.HitWord, total[r.Var].hit)
+				}
 			}
 		})
 	})

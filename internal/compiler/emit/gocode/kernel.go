@@ -21,18 +21,23 @@ func (f *File) describe(k *emit.Kernel, gpu *ccode.GPUKernel) string {
 		fields += "Optional: true,\n"
 	} else if l.Direct {
 		fields += "Direct: true,\n"
+	} else if l.Processor {
+		fields += "Windows: true,\n"
+	}
+	if k.HasAtomics() {
+		fields += "Atomics: true,\n"
 	}
 	if k.Loop.Strands {
 		fields += fmt.Sprintf("Strands: true, Resumes: %t,\n", l.Resumes)
 	}
-	if !l.Direct && (!l.Optional || tiling.Skewed) {
+	if k.SuitsProcessor() {
 		fields += "Go: " + f.kernelFunction(k) + ",\n"
 	}
 	if gpu != nil {
 		fields += "GPU: " + f.gpuKernel(gpu) + ",\n"
 	}
 	if k.Words > 0 {
-		fields += "Combine: " + f.combineFunction(k) + ",\n"
+		fields += fmt.Sprintf("Rounds: %t, KeepsOrder: %t,\nStart: %s,\nCombine: %s,\n", k.Rounds(), k.KeepsOrder(), f.startFunction(k), f.combineFunction(k))
 	}
 	tuned := tune.For(f.Builder, k)
 	fields += tuningFields(tuned)
@@ -70,63 +75,6 @@ func (f *File) gpuKernel(gpu *ccode.GPUKernel) string {
 	return text + "}"
 }
 
-func (f *File) accumulator(a emit.Accumulator) string {
-	p := f.newPrinter(nil)
-	element := func(base string) string {
-		return fmt.Sprintf("*(*%s)(%s(%s, _i))", f.typeName(a.Type), f.unsafe("Add"), base)
-	}
-	each := fmt.Sprintf("for _i := uintptr(0); _i < _bytes; _i += %s", f.sizeOf(a.Type))
-	identity := p.value(f.Identity(a.Op, a.Type))
-	// An element that this thread left alone may belong to another goroutine.
-	return fmt.Sprintf(`&%[1]s{
-Settles: %[11]t,
-Fill: func(_at %[2]s, _bytes uintptr) { %[3]s { %[4]s = %[5]s } },
-Merge: func(_into, _from %[2]s, _bytes uintptr) { %[3]s { if _v := %[6]s; %[7]s != %[8]s { %[9]s = %[10]s } } },
-}`, f.rt("Accumulator"), f.unsafe("Pointer"), each, element("_at"), identity, element("_from"),
-		f.toBits(a.Type, "_v"), f.toBits(a.Type, call(f.rt("Dynamic"), identity)), element("_into"), f.binary(a.Op, a.Type, element("_into"), "_v"),
-		a.Op != ir.OpAdd && a.Op != ir.OpMul && a.Op != ir.OpXor)
-}
-
-func (f *File) viewShapes(k *emit.Kernel) string {
-	text := ""
-	for i, v := range k.Views {
-		hops := ""
-		for _, hop := range v.Hops {
-			hops += f.hop(hop) + ", "
-		}
-		if hops != "" {
-			hops = fmt.Sprintf(", Hops: []%s{%s}", f.rt("Hop"), hops)
-		}
-		text += fmt.Sprintf("{ElemSize: %s, Written: %t, Class: %d%s", f.sizeOf(v.Elem), v.Written, v.Class, hops)
-		if v.Idle {
-			text += ", Idle: true"
-		}
-		for _, a := range k.Accumulators {
-			if a.Slot == i {
-				text += ", Accumulator: " + f.accumulator(a)
-			}
-		}
-		text += "},\n"
-	}
-	return text
-}
-
-func (f *File) hop(hop ir.Hop) string {
-	offset, repeats := "0", ""
-	for _, member := range hop.Path {
-		if member.Of.Kind == ir.KindArray {
-			repeats += fmt.Sprintf("{Count: %d, Stride: %s}, ", member.Of.Len, f.sizeOf(member.Of.Elem))
-		} else {
-			offset += " + " + f.offsetOf(member.Of, member.Field)
-		}
-	}
-	count := map[int64]string{ir.ToLen: f.rt("ToLen"), ir.ToCap: f.rt("ToCap")}[hop.Count]
-	if count == "" {
-		count = fmt.Sprint(hop.Count)
-	}
-	return fmt.Sprintf("{Offset: %s, Repeats: []%s{%s}, Count: %s, ElemSize: %s}", offset, f.rt("Repeat"), repeats, count, f.sizeOf(hop.Elem))
-}
-
 func (f *File) kernelFunction(k *emit.Kernel) string {
 	p := f.newPrinter(nil)
 	p.kernel = k
@@ -154,6 +102,16 @@ func (f *File) kernelFunction(k *emit.Kernel) string {
 			if r.HitWord > 0 {
 				p.Line("_task.SetResult(%d, %s)", r.HitWord, p.hits[r.Var])
 			}
+		}
+	})
+	return strings.TrimSpace(p.String())
+}
+
+func (f *File) startFunction(k *emit.Kernel) string {
+	p := f.newPrinter(nil)
+	p.Braces("func(_into []uint64)", func() {
+		for _, r := range k.Results {
+			p.Line("_into[%d] = %s", r.Word, p.toBits(r.Type, call(p.rt("Dynamic"), p.value(r.Start(p.Builder)))))
 		}
 	})
 	return strings.TrimSpace(p.String())

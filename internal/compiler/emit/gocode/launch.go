@@ -86,7 +86,7 @@ func (p *printer) prepare(k *emit.Kernel) string {
 		p.refill(data+".Lens", lens)
 	}
 	if gpu != nil {
-		p.Braces("if _call.OnGPU()", func() { p.sizes(data+".Sizes", k, gpu) })
+		p.Braces("if _call.NeedsSizes()", func() { p.sizes(data+".Sizes", k, gpu) })
 	}
 	return data
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/sinter-go/sinter/internal/compiler/tune"
 )
 
-// tilingFields spells what the runtime needs to cut a kernel for the caches.
+// tilingFields spells what the runtime needs to cut a kernel, for the caches or for the members of a device.
 func (f *File) tilingFields(t emit.Tiling) string {
 	if t.Reach == nil {
 		return ""
@@ -19,11 +19,18 @@ func (f *File) tilingFields(t emit.Tiling) string {
 	for i, term := range t.Reach.Terms {
 		text.WriteString(map[bool]string{true: "\n", false: " "}[i%6 == 0] + f.term(term) + ",")
 	}
-	fmt.Fprintf(&text, "\n},\nTouches: []%s{\n", f.rt("Touch"))
-	for _, touch := range t.Reach.Touches {
-		fmt.Fprintf(&text, "{View: %d, When: %d, Subscripts: %#v, Size: %s, Write: %t},\n", touch.View, touch.When, touch.Subscripts, f.sizeOf(touch.Type), touch.Write)
+	return text.String() + "\n},\n" + f.touches("Touches", t.Reach.Touches) + f.touches("Headers", t.Reach.Headers) + "},\n"
+}
+
+func (f *File) touches(field string, touches []emit.Touch) string {
+	if len(touches) == 0 {
+		return ""
 	}
-	return text.String() + "},\n},\n"
+	text := fmt.Sprintf("%s: []%s{\n", field, f.rt("Touch"))
+	for _, touch := range touches {
+		text += fmt.Sprintf("{View: %d, When: %d, Subscripts: %#v, Size: %s, Write: %t},\n", touch.View, touch.When, touch.Subscripts, f.sizeOf(touch.Type), touch.Write)
+	}
+	return text + "},\n"
 }
 
 // tuningFields spells what a kernel's machine code asks of the runtime.

@@ -1,0 +1,231 @@
+package spread
+
+import (
+	"encoding/binary"
+	"math"
+	"math/bits"
+	"slices"
+)
+
+// This file chooses each launch's plan. Costs are in bytes moved.
+
+const (
+	// An operation counts as many bytes, so that a launch is split unless that moves far more than it saves.
+	bytesPerOperation = 8
+	// It counts as few in a minor launch: one under minorWork, or a small part of the call's largest. That goes where its data is.
+	bytesPerMinorOperation = 0.25
+	minorWork, minorShare  = 1 << 16, 1.0 / 16
+	// messageBytes stands for the delay of any message, and leaves launches under about tinyWork unsplit.
+	messageBytes, tinyWork = 256, 1 << 11
+	// lookAhead is how many of the launches in the queue are tried after each plan.
+	lookAhead = 6
+
+	maxSites, maxPlannedSpans = 1 << 11, 1 << 21
+)
+
+// A site is the launches that have one kernel, box and subscripts, and arrays of the same shapes.
+type site struct {
+	plans map[string]*plan
+	inspection
+	// Within an era: last is the plan in use, and price the most that it has moved since it was chosen. paid adds up all uses.
+	era         uint64
+	last        *plan
+	uses        uint
+	price, paid int64
+}
+
+// describe appends all that a job's plans depend on, except its kernel and what its arrays hold.
+func (j *job) describe(key []byte) []byte {
+	add := func(numbers ...int64) {
+		for _, n := range numbers {
+			key = binary.AppendVarint(key, n)
+		}
+	}
+	for axis := range j.Kernel.Rank {
+		add(int64(j.Box.Lo[axis]), int64(j.Box.Hi[axis]))
+	}
+	if add(int64(math.Float64bits(j.Cost))); j.Kernel.Reach != nil {
+		for _, t := range j.Kernel.Reach.Terms {
+			if t.Op == 's' || t.Op == 'p' {
+				add(int64(j.Scalars[t.X]))
+			}
+		}
+	}
+	for view, a := range j.arrayOf {
+		add(int64(a), int64(j.Sizes.Views[view].Overwritten))
+	}
+	for _, a := range j.arrays {
+		if add(a.extent.lo, a.extent.hi, a.bytes); a.grid != nil {
+			add(a.grid.Hi[:a.grid.Depth+1]...)
+		}
+	}
+	return key
+}
+
+func (c *Call) siteOf(j *job) *site {
+	c.key = j.describe(binary.LittleEndian.AppendUint64(c.key[:0], c.identityOf(j.Kernel).number))
+	s := c.sites[string(c.key)]
+	if s == nil {
+		if len(c.sites) >= maxSites || c.plannedSpans > maxPlannedSpans {
+			clear(c.sites)
+			c.plannedSpans = 0
+		}
+		s = &site{plans: map[string]*plan{}}
+		c.sites[string(c.key)] = s
+	}
+	if s.era != c.era {
+		s.era, s.last, s.uses, s.price, s.paid = c.era, nil, 0, 0, 0
+	}
+	return s
+}
+
+// price counts the bytes that the members lack for a plan.
+func (c *Call) price(d *directory, j *job, p *plan) (bytes int64) {
+	for i, a := range j.arrays {
+		for k := range p.parts {
+			member := p.parts[k].member
+			a.byAddress(p.parts[k].uses[i].needed, func(s segment) {
+				d.each(s.span, func(r run) {
+					if !r.holders.has(member) && (r.source == fromHome || r.source == fromHost && c.hasDevices()) {
+						bytes += r.size()
+					}
+				})
+			})
+		}
+	}
+	return bytes + p.merged
+}
+
+func (c *Call) isMinor(j *job) bool {
+	return !j.Kernel.Irregular && j.Work() < max(minorWork, minorShare*c.largestWork)
+}
+
+func (c *Call) cost(d *directory, j *job, p *plan) float64 {
+	cost, perOperation := float64(c.price(d, j, p)+p.scattered), float64(bytesPerOperation)
+	if c.isMinor(j) {
+		perOperation = bytesPerMinorOperation
+	}
+	if p.isSplit() || p.cut.kind == onOne && c.world != nil {
+		cost += messageBytes
+	}
+	// A few indices more or less must not outweigh a difference in bytes.
+	const evenEnough = 1.07
+	return cost + perOperation*j.Work()*max(p.share, evenEnough/float64(c.Size()))
+}
+
+// candidates lists the possible plans that are worth comparing.
+func (c *Call) candidates(d *directory, j *job, s *site) (plans []*plan) {
+	consider := func(cut cut) *plan {
+		p := c.planFor(j, s, cut)
+		if !p.impossible && !slices.Contains(plans, p) {
+			plans = append(plans, p)
+		}
+		return p
+	}
+	canRepeat := c.world != nil && !j.Kernel.Atomics
+	if j.Kernel.Rounds {
+		if j.Work() < tinyWork && !j.Kernel.Irregular && !c.varied || consider(c.fixedCut(j)).impossible {
+			consider(cut{kind: onOne})
+		}
+		return plans
+	}
+	anchors, minor := anchorsOf(j), c.isMinor(j)
+	for _, cut := range c.cutsOf(j) {
+		if p := consider(cut.aligned(d, j, anchors)); minor && !c.varied && !p.impossible && p.merged+p.scattered == 0 {
+			break
+		}
+	}
+	if !minor && !c.varied && slices.ContainsFunc(plans, func(p *plan) bool { return p.merged == 0 && float64(p.repeated) < j.Work() }) {
+		return plans
+	}
+	consider(cut{kind: onOne})
+	for i := range anchors {
+		if home := anchors[i].homeAt(d, j.Box.Lo); home > 0 {
+			consider(cut{kind: onOne, member: home})
+		}
+	}
+	if canRepeat && (minor || c.varied || j.Points() == 1) {
+		consider(cut{kind: onEach})
+	}
+	return plans
+}
+
+func cheapest(plans []*plan, cost func(*plan) float64) (best *plan, least float64) {
+	for _, p := range plans {
+		if c := cost(p); best == nil || c < least {
+			best, least = p, c
+		}
+	}
+	return best, least
+}
+
+// choose returns the plan for the first of jobs. It keeps to the last one, unless that has become dearer or the uses have doubled.
+func (c *Call) choose(jobs []*job, s *site) *plan {
+	j, d := jobs[0], &c.directory
+	c.checkInspected(j, s)
+	if s.uses++; s.last != nil && !c.varied {
+		if price := c.price(d, j, s.last); price <= s.price && bits.OnesCount(s.uses) > 1 {
+			s.paid += price
+			return s.last
+		}
+	}
+	plans := c.candidates(d, j, s)
+	for c.inspectMore(j, s, plans[0]) {
+		plans = c.candidates(d, j, s)
+	}
+	best := plans[c.executed*7/3%uint64(len(plans))]
+	if len(plans) > 1 && !c.varied {
+		best = c.compare(plans, jobs, s)
+	}
+	// What it takes to redistribute is paid once, and says nothing of the next use.
+	price := c.price(d, j, best)
+	if best != s.last {
+		s.last, s.price = best, min(price, best.repeated+best.merged)
+	} else {
+		s.price = max(s.price, price)
+	}
+	s.paid += min(price, s.price)
+	return best
+}
+
+// compare also counts what each plan leaves for the next launches, and takes a site to go on for as long again as it has.
+func (c *Call) compare(plans []*plan, jobs []*job, s *site) *plan {
+	j, next := jobs[0], jobs[1:min(len(jobs), 1+lookAhead)]
+	if c.isMinor(j) {
+		next = nil
+	}
+	repeats := 0.25
+	if s.paid > 0 {
+		repeats += float64(s.uses - 1)
+	}
+	for _, later := range jobs[1+len(next):] {
+		if later.Kernel == j.Kernel {
+			repeats++
+		}
+	}
+	best, _ := cheapest(plans, func(p *plan) float64 {
+		return c.cost(&c.directory, j, p) + c.costAfter(j, p, next) + repeats*float64(p.repeated+p.merged+p.scattered)
+	})
+	return best
+}
+
+// costAfter adds up the cheapest plans for the next jobs, on a copy of the directory.
+func (c *Call) costAfter(j *job, p *plan, next []*job) (total float64) {
+	if len(next) == 0 {
+		return 0
+	}
+	d := c.directory.clone()
+	for _, later := range next {
+		s := c.siteOf(later)
+		if s.inspected != 0 {
+			break
+		}
+		c.acquire(d, j, p, func(int, run) {})
+		c.release(d, j, p, func(int, run) {})
+		var cost float64
+		j = later
+		p, cost = cheapest(c.candidates(d, j, s), func(p *plan) float64 { return c.cost(d, j, p) })
+		total += cost
+	}
+	return total
+}

@@ -1,0 +1,161 @@
+package spread
+
+import (
+	"slices"
+	"unsafe"
+
+	"github.com/sinter-go/sinter/internal/runtime/launch"
+)
+
+// A job is a launch in the queue.
+type job struct {
+	launch.Launch
+	number uint32
+	// arrayOf numbers the array of each view, or is -1 for one that is not used.
+	arrays  []*array
+	arrayOf []int
+	// results stand for the launch's. rearranged is set if headers may have changed since the job before.
+	results    []*launch.Pending
+	rearranged bool
+}
+
+type nestedView struct {
+	shape  *launch.ViewShape
+	base   unsafe.Pointer
+	lo, hi int
+}
+
+// maxNested bounds the arrays whose rows a call remembers.
+const maxNested = 256
+
+func (c *Call) newJob(l *launch.Launch) *job {
+	j := &job{Launch: *l}
+	j.Scalars, j.Pending, j.Views, j.Lens = slices.Clone(l.Scalars), slices.Clone(l.Pending), slices.Clone(l.Views), nil
+	j.Sizes.Views, j.Sizes.Locals = slices.Clone(l.Sizes.Views), slices.Clone(l.Sizes.Locals)
+	j.arrays, j.arrayOf = c.arraysOf(l)
+	return j
+}
+
+// arraysOf takes as one array the views that the kernel allows to be the same, and that are.
+func (c *Call) arraysOf(l *launch.Launch) (arrays []*array, arrayOf []int) {
+	shapes := l.Kernel.Views
+	isUsed := func(i int) bool {
+		return !shapes[i].Idle && l.Views[i].Base != nil && l.Views[i].Lo < l.Views[i].Hi && shapes[i].ElemSize > 0
+	}
+	arrayOf = slices.Repeat([]int{-1}, len(l.Views))
+	for i, v := range l.Views {
+		if arrayOf[i] >= 0 || !isUsed(i) {
+			continue
+		}
+		shape := &shapes[i]
+		for k := i; k < len(l.Views); k++ {
+			if k == i || isUsed(k) && shape.Class != 0 && shapes[k].Class == shape.Class && l.Views[k].Base == v.Base {
+				arrayOf[k], v.Lo, v.Hi = len(arrays), min(v.Lo, l.Views[k].Lo), max(v.Hi, l.Views[k].Hi)
+				shape = wider(shape, &shapes[k])
+			}
+		}
+		arrays = append(arrays, c.arrayOf(v, shape))
+	}
+	return arrays, arrayOf
+}
+
+// wider returns a shape that follows each slice as far as either does.
+func wider(a, b *launch.ViewShape) *launch.ViewShape {
+	for i, hop := range b.Hops {
+		if hop.Count == launch.ToCap && a.Hops[i].Count != launch.ToCap {
+			both := *a
+			both.Hops = slices.Clone(a.Hops)
+			both.Hops[i].Count, a = launch.ToCap, &both
+		}
+	}
+	return a
+}
+
+func (c *Call) arrayOf(v launch.View, shape *launch.ViewShape) *array {
+	if len(shape.Hops) == 0 {
+		return newArray(v, shape)
+	}
+	key := nestedView{shape, v.Base, v.Lo, v.Hi}
+	if c.nested[key] == nil {
+		if len(c.nested) == maxNested {
+			clear(c.nested)
+		}
+		c.nested[key] = newArray(v, shape)
+	}
+	return c.nested[key]
+}
+
+// writers returns the views through which the job writes an array.
+func (j *job) writers(array int) (views []int) {
+	for i, a := range j.arrayOf {
+		if a == array && j.Kernel.Views[i].Written {
+			views = append(views, i)
+		}
+	}
+	return views
+}
+
+// awaitsOperands reports whether the kernel needs a result that is not yet known. The start of its own is needed only afterwards.
+func (j *job) awaitsOperands() (waits bool) {
+	for i := j.Kernel.Results; i < len(j.Pending); i++ {
+		if p := j.Pending[i]; p != nil && p.Done {
+			j.Scalars[i], j.Pending[i] = p.Bits, nil
+		} else if p != nil {
+			waits = true
+		}
+	}
+	return waits
+}
+
+// A queue is the jobs that have yet to run, and their memory.
+type queue struct {
+	jobs []*job
+	// The first settled of read and written are in order.
+	read, written []span
+	settled       [2]int
+	nested        map[nestedUse]bool
+}
+
+type nestedUse struct {
+	*array
+	written bool
+}
+
+// maxQueued is how far ahead plans are made, and how many launches share a comparison between ranks.
+const maxQueued = 128
+
+func (q *queue) add(j *job) {
+	q.jobs = append(q.jobs, j)
+	for i, a := range j.arrays {
+		use := nestedUse{a, len(j.writers(i)) > 0}
+		if q.nested[use] {
+			continue
+		} else if len(a.tables) > 0 {
+			q.nested[use] = true
+		}
+		if q.read = append(append(q.read, a.tables...), a.memory...); use.written {
+			q.written = append(q.written, a.memory...)
+		}
+	}
+}
+
+// obstacles returns the memory that the host must not read, or with write set write, before the jobs have run.
+func (q *queue) obstacles(write bool) spans {
+	list, settled := &q.written, &q.settled[0]
+	if write {
+		list, settled = &q.read, &q.settled[1]
+	}
+	if len(*list) != *settled {
+		*list = normal(*list)
+		*settled = len(*list)
+	}
+	return *list
+}
+
+// take empties the queue.
+func (q *queue) take() []*job {
+	jobs := q.jobs
+	q.jobs, q.read, q.written, q.settled = nil, q.read[:0], q.written[:0], [2]int{}
+	clear(q.nested)
+	return jobs
+}

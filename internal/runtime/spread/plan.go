@@ -1,0 +1,170 @@
+package spread
+
+import (
+	"slices"
+
+	"github.com/sinter-go/sinter/internal/runtime/launch"
+)
+
+// A plan is one way to run a launch. It is in terms of places, so it serves any arrays of the same shapes.
+type plan struct {
+	cut   cut
+	parts []part
+	// zones are the places that several members may write. The plan is impossible if their copies cannot be merged.
+	zones      []zone
+	impossible bool
+	// overwrites is set for an array if the parts need nothing of what they write.
+	overwrites []bool
+	// share is the time that the slowest member takes, where one of average speed would take 1 for the whole.
+	share float64
+	// repeated counts the bytes that members read beyond one copy, which travel each time that they have changed.
+	// merged counts those that the zones move, and scattered stands for the cost of short runs.
+	repeated, merged, scattered int64
+}
+
+// A part is a member's box, and its use of each array.
+type part struct {
+	member int
+	box    launch.Box
+	uses   []use
+	// pieces, if any, are an interior that needs no halo and then the edges. margins counts the widths that have proved too narrow.
+	pieces  []part
+	margins int
+}
+
+func (p *plan) isSplit() bool { return p.cut.kind == intoBlocks }
+
+const (
+	// A member that writes runs shorter than longRun bytes holds a page more for each.
+	longRun, page = 32 << 10, 4 << 10
+	// deviceRun is the bytes that a device could move in the time that it takes to start a transfer.
+	deviceRun = 1 << 10
+)
+
+func (c *Call) planFor(j *job, s *site, cut cut) *plan {
+	key := cut.key()
+	if p := s.plans[key]; p != nil {
+		return p
+	}
+	p := &plan{cut: cut, parts: cut.parts(j.Box, c.Size()), overwrites: make([]bool, len(j.arrays))}
+	total := 0.0
+	for _, speed := range c.speeds {
+		total += speed
+	}
+	for i := range p.parts {
+		part := &p.parts[i]
+		if i > 0 && cut.kind == onEach {
+			part.uses = slices.Clone(p.parts[0].uses)
+		} else {
+			part.uses = j.footprint(part.box, s.inspector(j))
+		}
+		p.share = max(p.share, part.box.Points(j.Kernel.Rank)/j.Points()*total/float64(c.Size())/c.speeds[part.member])
+	}
+	for a := range j.arrays {
+		c.weigh(j, p, a)
+	}
+	s.plans[key] = p
+	return p
+}
+
+// weigh finds how the parts meet in an array, and completes what they need of it.
+func (c *Call) weigh(j *job, p *plan, a int) {
+	var needed, written []span
+	for _, part := range p.parts {
+		needed, written = append(needed, part.uses[a].needed...), append(written, part.uses[a].written...)
+		for _, s := range part.uses[a].written {
+			if s.size() < longRun && p.isSplit() {
+				p.scattered += page
+			}
+		}
+	}
+	c.plannedSpans += len(needed) + len(written)
+	reads, writes := spans(needed).size(), spans(written).size()
+	p.repeated += reads - normal(needed).size()
+	if all := normal(written); len(all) > 0 {
+		views := j.writers(a)
+		certain := int64(j.Sizes.Views[views[0]].Overwritten)
+		if p.isSplit() {
+			p.scattered -= min(p.scattered, int64(len(p.parts))*page)
+		}
+		if p.isSplit() && writes > all.size() {
+			c.addZones(j, p, a)
+		} else {
+			p.overwrites[a] = len(views) == 1 && (certain == launch.WholeFootprint || certain == all.size())
+		}
+	}
+	for i := range p.parts {
+		u := &p.parts[i].uses[a]
+		if p.isSplit() && c.hasDevices() && i > 0 {
+			p.scattered += deviceRun * int64(max(u.needed.overlaps(p.parts[i-1].uses[a].needed)-2, 0))
+		}
+		if !p.overwrites[a] {
+			u.needed = union(u.needed, u.written.minus(p.accumulatedFor(a, p.parts[i].member)))
+		}
+	}
+}
+
+// overlaps counts the spans of a that meet some of b.
+func (a spans) overlaps(b spans) (n int) {
+	for _, s := range a {
+		if b.meets(s) {
+			n++
+		}
+	}
+	return n
+}
+
+// edgeWork is the least work in a part for which further launches at its edges cost less than waiting for halos.
+const edgeWork = 1 << 17
+
+// piecesOf returns an interior of part that needs nothing of the incoming memory, and then the rest; or else nil.
+func (c *Call) piecesOf(j *job, s *site, p *plan, part *part, incoming spans) []part {
+	if len(incoming) == 0 || !p.isSplit() || len(p.zones) > 0 || j.Kernel.Rounds || j.Work()*p.share < edgeWork && !c.varied {
+		return nil
+	}
+	for ; ; part.pieces, part.margins = nil, part.margins+1 {
+		if part.pieces == nil {
+			boxes := p.cut.peel(j.Box, part.box, 1<<(part.margins/2), part.margins%2 == 1)
+			if boxes == nil {
+				return nil
+			}
+			part.pieces = j.piecesIn(s, p, boxes)
+		}
+		if len(part.pieces) > 0 && !slices.ContainsFunc(j.memoryOf(part.pieces[0].uses, false), incoming.meets) {
+			return part.pieces
+		}
+	}
+}
+
+// piecesIn returns none if they would write the same places.
+func (j *job) piecesIn(s *site, p *plan, boxes []launch.Box) []part {
+	pieces := make([]part, len(boxes))
+	for i, box := range boxes {
+		pieces[i] = part{box: box, uses: j.footprint(box, s.inspector(j))}
+	}
+	for a := range j.arrays {
+		var written []span
+		for _, piece := range pieces {
+			u := &piece.uses[a]
+			if written = append(written, u.written...); !p.overwrites[a] {
+				u.needed = union(u.needed, u.written)
+			}
+		}
+		if total := spans(written).size(); p.overwrites[a] && total > normal(written).size() {
+			return []part{}
+		}
+	}
+	return pieces
+}
+
+// memoryOf returns the addresses that some uses need, or write.
+func (j *job) memoryOf(uses []use, written bool) (list []span) {
+	for i, a := range j.arrays {
+		if written {
+			list = a.addresses(list, uses[i].written)
+		} else {
+			list = a.addresses(list, uses[i].needed)
+		}
+	}
+	return list
+}
