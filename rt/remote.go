@@ -56,6 +56,8 @@ func (c *Call) endRemotely(err *error) {
 	if c.device.HasRanks() && *err != nil && c.aborted == nil {
 		c.spread.Fails(encodeFailure(*err))
 	}
+	// The last launch would keep its arrays alive, and so have them brought back.
+	c.runner.Detach()
 	ended := c.remote.End()
 	if other, ok := errors.AsType[spread.ErrorOfRank](ended); ok {
 		// Of two errors that read the same, this rank's own may wrap one that its caller looks for.

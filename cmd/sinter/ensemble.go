@@ -49,29 +49,43 @@ func ensembleCommand(flags *flag.FlagSet) func([]string) error {
 			flags.Usage()
 			return errUsage
 		}
-		if err := o.readLines(); err != nil {
-			return err
-		}
-		return withProgram(args[0], *o.device, *o.off, func(program ensemble.Program, d *device.Device) error {
-			o.Program = program
+		return withDevice(*o.device, func(d *device.Device, scratch string) (err error) {
+			if err := o.readLines(); err != nil {
+				return err
+			}
+			if o.Program, err = directProgram(args[0], d, *o.off, scratch); err != nil {
+				return err
+			}
 			return o.run(d, args[0])
 		})
 	}
 }
 
-// withProgram leaves the device open, because the process is about to end and a kernel may not have.
-func withProgram(pattern, deviceName string, off technique.Set, use func(ensemble.Program, *device.Device) error) error {
-	d, err := device.Open(deviceName)
+// withDevice leaves the device open, because the process is about to end and a kernel may not have.
+// Under MPI only the first rank uses it, and the others run what that sends them.
+func withDevice(name string, use func(d *device.Device, scratch string) error) error {
+	d, err := device.Open(name)
 	if err != nil {
 		return err
 	}
 	return withScratch(func(scratch string) error {
-		program, err := directProgram(pattern, d, off, scratch)
-		if err != nil {
-			return err
+		if ensemble.Leads(d) {
+			return use(d, scratch)
 		}
-		return use(program, d)
+		ctx, stop := untilInterrupted()
+		defer stop()
+		ensemble.Follow(ctx, d, scratch)
+		return nil
 	})
+}
+
+func untilInterrupted() (context.Context, func()) {
+	endings := []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP}
+	if signal.Ignored(syscall.SIGHUP) {
+		// It was started by nohup.
+		endings = endings[:2]
+	}
+	return signal.NotifyContext(context.Background(), endings...)
 }
 
 func (o *ensembleOptions) readLines() error {
@@ -108,12 +122,7 @@ func (o *ensembleOptions) run(d *device.Device, pattern string) error {
 	}
 	// A reader that has gone away is then an error like any other.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-	endings := []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP}
-	if signal.Ignored(syscall.SIGHUP) {
-		// It was started by nohup.
-		endings = endings[:2]
-	}
-	ctx, stop := signal.NotifyContext(context.Background(), endings...)
+	ctx, stop := untilInterrupted()
 	defer stop()
 	s, err := o.Run(ctx, d)
 	if leaveFolder(err == nil && s.Unfinished() == 0); s == nil {

@@ -27,7 +27,11 @@ func runCommand(flags *flag.FlagSet) func([]string) error {
 		case *direct && *conflicts:
 			return errors.New("sinter: -conflicts checks marked functions, so it does not go with -direct")
 		case *direct:
-			return withProgram(args[0], *deviceName, *off, func(program ensemble.Program, d *device.Device) error {
+			return withDevice(*deviceName, func(d *device.Device, scratch string) error {
+				program, err := directProgram(args[0], d, *off, scratch)
+				if err != nil {
+					return err
+				}
 				return program.RunAlone(d, args[1:], attached)
 			})
 		}

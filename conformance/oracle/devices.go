@@ -1,6 +1,7 @@
 package oracle
 
 import (
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -39,6 +40,7 @@ func Targets(t *testing.T) []Target {
 func Processors(t *testing.T) []Target {
 	t.Helper()
 	var targets []Target
+	defer t.Setenv(cpu.InstructionSetVariable, os.Getenv(cpu.InstructionSetVariable))
 	for _, set := range []string{"", cpu.Baseline.String(), cpu.AVX2.String(), cpu.AVX512.String()} {
 		for _, limit := range []string{"1", ""} {
 			t.Setenv(cpu.InstructionSetVariable, set)
@@ -56,7 +58,6 @@ func Processors(t *testing.T) []Target {
 			}
 		}
 	}
-	t.Setenv(cpu.InstructionSetVariable, "")
 	return targets
 }
 

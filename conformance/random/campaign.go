@@ -19,8 +19,8 @@ import (
 
 // A campaign is a range of programs to try on some devices.
 type campaign struct {
-	seeds   span
-	devices string
+	seeds             span
+	devices, launcher string
 	// batchSize also decides each program's recipe, which is that of batch number (seed-1)/batchSize.
 	batchSize uint64
 	// off is switched off in every batch.
@@ -32,7 +32,8 @@ type campaign struct {
 
 func (c *campaign) declare(flags *flag.FlagSet, programs, batchSize uint64) {
 	c.seeds.declare(flags, programs)
-	flags.StringVar(&c.devices, "devices", "go,cpu", "the devices, of go, cpu, opencl and cuda")
+	flags.StringVar(&c.devices, "devices", "go,cpu", "the devices, such as go,cpu or opencl:0,1 or mpi+cpu")
+	flags.StringVar(&c.launcher, "launcher", "", "start each batch with this `command`, such as \"mpiexec -n 3\"")
 	flags.Uint64Var(&c.batchSize, "batch", batchSize, "how many programs are built together")
 	flags.BoolVar(&c.irregular, "irregular", false, "try only the sixth of the programs that recurse or have child loops with lengths from the data")
 	flags.BoolVar(&c.wholeLoops, "whole-loops", false, "run host loops as one launch each on accelerators, as ensembles do")
@@ -45,6 +46,7 @@ func (c campaign) batches(yield func(span, batch.Recipe) bool) {
 		number := (first - 1) / c.batchSize
 		next := min(end, (number+1)*c.batchSize+1)
 		recipe := batch.Rotation(c.devices, number)
+		recipe.Launcher = c.launcher
 		seeds := span{first, next - first}
 		recipe.WholeLoops = c.wholeLoops
 		if recipe.Off |= c.off; len(c.programs(seeds)) > 0 && !yield(seeds, recipe) {
@@ -62,8 +64,8 @@ func (c campaign) validate() error {
 	if c.seeds.first == 0 || c.seeds.count == 0 || c.batchSize == 0 {
 		return errors.New("-seed, -programs and -batch must be at least 1")
 	}
-	for device := range strings.SplitSeq(c.devices, ",") {
-		if !slices.Contains(devicetest.Names, device) {
+	for _, device := range devicetest.Split(c.devices) {
+		if !slices.Contains(devicetest.Names, batch.Kind(device)) {
 			return fmt.Errorf("%q is not a device; use some of %s", device, strings.Join(devicetest.Names, ","))
 		}
 	}

@@ -58,12 +58,12 @@ func (f failure) isLike(v trial.Verdict) bool {
 
 // shrink writes the smallest program that fails like f as a module of its own, and returns that program.
 func (f failure) shrink(ctx context.Context, w *batch.Workshop, name string) (program.Program, error) {
-	if device, _, _ := strings.Cut(f.verdict.Target, "/"); slices.Contains(devicetest.Names, device) {
+	if device, _, _ := strings.Cut(f.verdict.Target, "/"); slices.Contains(devicetest.Split(f.recipe.Devices), device) {
 		f.recipe.Devices = device
 	}
 	// Candidates that do not compile must be told apart by further builds, and GPU kernels compile one by one.
 	atOnce := 24
-	if f.lastStage() != batch.Running || f.recipe.Devices == "opencl" || f.recipe.Devices == "cuda" {
+	if f.lastStage() != batch.Running || slices.Contains([]string{"opencl", "cuda"}, batch.Kind(f.recipe.Devices)) {
 		atOnce = 4
 	}
 	verdicts := map[string]trial.Verdict{}

@@ -19,7 +19,7 @@ import (
 type Ensemble struct {
 	Program Program
 	Lines   []Line
-	// Parallel, unless 0, is how many instances may run at once.
+	// Parallel, unless 0, is how many instances may run at once on each member of the device.
 	Parallel int
 	// Folder gets the output of each instance, and the journal. If Relay is set, that output is also copied, in order, to Stdout and Stderr.
 	Folder string
@@ -66,12 +66,18 @@ func (e *Ensemble) Run(ctx context.Context, d *device.Device) (*Summary, error) 
 	}
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	places, err := share(ctx, d, len(todo), e.Parallel)
-	if err != nil {
-		return nil, errors.Join(err, journal.close())
+	run := e.runHere
+	if d.HasRanks() {
+		run = e.lead
 	}
-	errs := e.collect(e.startAll(ctx, places, todo), out, journal, stop)
-	errs = append(errs, out.relay(true), journal.close(), places.end(ctx, s))
+	endings, done := make(chan ending), make(chan error)
+	go func() {
+		err := run(ctx, d, todo, endings, s)
+		close(endings)
+		done <- err
+	}()
+	errs := e.collect(endings, out, journal, stop)
+	errs = append(errs, out.relay(true), journal.close(), <-done)
 	s.Seconds = time.Since(start).Seconds()
 	return s, errors.Join(errs...)
 }
@@ -82,27 +88,41 @@ type ending struct {
 	err error
 }
 
-// startAll closes its channel once all that it has started have ended.
-func (e *Ensemble) startAll(ctx context.Context, places *places, todo []Result) <-chan ending {
-	endings := make(chan ending)
-	go func() {
-		defer close(endings)
-		var running sync.WaitGroup
-		defer running.Wait()
-		for _, r := range todo {
-			place, ok := places.take(ctx)
-			if !ok {
-				return
-			}
-			running.Go(func() {
-				err := e.runInstance(ctx, place, &r)
-				place.line.Close()
-				place.leave()
-				endings <- ending{r, err}
-			})
+// runHere runs instances on the members in this process, and adds their figures to s once all that it has started have ended.
+func (e *Ensemble) runHere(ctx context.Context, d *device.Device, todo []Result, endings chan<- ending, s *Summary) (err error) {
+	var all []*places
+	var running sync.WaitGroup
+	engines := enginesOf(d)
+	for i, hand := range deal(todo, len(engines)) {
+		places, errShare := share(ctx, d, engines[i], len(hand), e.Parallel)
+		if err = errShare; err != nil {
+			break
 		}
-	}()
-	return endings
+		all = append(all, places)
+		running.Go(func() { e.runAll(ctx, places, hand, endings) })
+	}
+	running.Wait()
+	for _, places := range all {
+		err = errors.Join(err, places.end(ctx, s))
+	}
+	return err
+}
+
+func (e *Ensemble) runAll(ctx context.Context, places *places, todo []Result, endings chan<- ending) {
+	var running sync.WaitGroup
+	defer running.Wait()
+	for _, r := range todo {
+		place, ok := places.take(ctx)
+		if !ok {
+			return
+		}
+		running.Go(func() {
+			err := e.runInstance(ctx, place, &r)
+			place.line.Close()
+			place.leave()
+			endings <- ending{r, err}
+		})
+	}
 }
 
 func (e *Ensemble) runInstance(ctx context.Context, at place, r *Result) error {

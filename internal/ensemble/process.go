@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/sinter-go/sinter/internal/runtime/device"
+	"github.com/sinter-go/sinter/internal/runtime/mpi"
 )
 
 // A Program was compiled for the ensemble's device.
@@ -22,7 +23,7 @@ type Program struct {
 
 func (p Program) command(at place, args []string) *exec.Cmd {
 	cmd := exec.Command(p.Path, args...)
-	cmd.Args[0], cmd.Env = p.Name, append(os.Environ(), device.InstanceVariable+"="+at.String())
+	cmd.Args[0], cmd.Env = p.Name, append(mpi.WithoutLauncher(os.Environ()), device.InstanceVariable+"="+at.String())
 	if at.line.From != nil {
 		cmd.ExtraFiles = []*os.File{at.line.From, at.line.To}
 	}
@@ -68,7 +69,7 @@ func StatusOf(state *os.ProcessState) (status int, signal string) {
 func (p Program) RunAlone(d *device.Device, args []string, run func(cmd *exec.Cmd, started func()) error) error {
 	ctx, stop := context.WithCancel(context.Background())
 	defer stop()
-	places, err := share(ctx, d, 1, 1)
+	places, err := share(ctx, d, enginesOf(d)[0], 1, 1)
 	if err != nil {
 		return err
 	}

@@ -20,13 +20,24 @@ type Summary struct {
 	Instances []Result `json:"instances"`
 }
 
-// Stats are an accelerator's totals.
+// Stats are the accelerators' totals.
 type Stats struct {
 	// Launches were made on the device, and stand for the Batched ones that the instances asked for.
 	Launches int64 `json:"launches"`
 	Batched  int64 `json:"batched"`
 	BytesIn  int64 `json:"bytesIn"`
 	BytesOut int64 `json:"bytesOut"`
+}
+
+// add takes in those of one more accelerator, unless they are nil.
+func (s *Summary) add(more *Stats) {
+	if more == nil {
+		return
+	} else if s.Stats == nil {
+		s.Stats = new(Stats)
+	}
+	all := s.Stats
+	*all = Stats{all.Launches + more.Launches, all.Batched + more.Batched, all.BytesIn + more.BytesIn, all.BytesOut + more.BytesOut}
 }
 
 type counts struct{ all, finished, failed, resumed int }

@@ -10,12 +10,15 @@ import (
 
 	"github.com/sinter-go/sinter/internal/compiler/technique"
 	"github.com/sinter-go/sinter/internal/runtime/cpu"
+	"github.com/sinter-go/sinter/internal/runtime/devicetest"
 )
 
 // A Recipe says how a batch is compiled and where it runs.
 type Recipe struct {
 	// Devices are names with commas between them.
 	Devices string
+	// Launcher, unless empty, is the words that start the test under MPI.
+	Launcher string `json:",omitempty"`
 	// Set is the one instruction set that cpu is compiled for, by CC.
 	Set cpu.InstructionSet
 	CC  string
@@ -49,12 +52,18 @@ func Rotation(devices string, n uint64) Recipe {
 	return r
 }
 
-func (r Recipe) uses(device string) bool {
-	return slices.Contains(strings.Split(r.Devices, ","), device)
+// Kind returns the plain name of a device's members.
+func Kind(device string) string {
+	kind, _, _ := strings.Cut(strings.TrimPrefix(device, "mpi+"), ":")
+	return kind
+}
+
+func (r Recipe) uses(kind string) bool {
+	return slices.ContainsFunc(devicetest.Split(r.Devices), func(device string) bool { return Kind(device) == kind })
 }
 
 func (r Recipe) String() string {
-	text := r.Devices
+	text := strings.TrimSpace(r.Launcher + " " + r.Devices)
 	if r.uses("cpu") {
 		text += fmt.Sprintf(" %v %s", r.Set, r.CC)
 	}
@@ -109,10 +118,13 @@ func (r Recipe) runEnvironment(dir string) []string {
 	env := []string{
 		"SINTER_TEST_DEVICES=" + r.Devices, "SINTER_TEST_REQUIRE=1", "SINTER_KERNEL_CACHE=off", "POCL_CACHE_DIR=" + filepath.Join(dir, "pocl"),
 	}
+	if r.uses("cpu") {
+		env = append(env, cpu.InstructionSetVariable+"="+r.Set.String())
+	}
 	if !r.Optimised {
 		env = append(env, "POCL_EXTRA_BUILD_FLAGS=-cl-opt-disable", "POCL_WORK_GROUP_SPECIALIZATION=0")
 	}
 	return env
 }
 
-func (r Recipe) targets() string { return fmt.Sprintf("^(go|opencl|cuda|cpu/%v)", r.Set) }
+func (r Recipe) targets() string { return fmt.Sprintf("^(go|opencl|cuda|mpi|cpu/%v)", r.Set) }

@@ -167,8 +167,8 @@ func countKernels(dir string) (kernels, vectorised int, err error) {
 func (w *Workshop) verdicts(ctx context.Context, dir string, r Recipe, programs int) ([]trial.Verdict, error) {
 	var all []trial.Verdict
 	for len(all) < programs {
-		out, _, err := w.run(ctx, Running, dir, r.runEnvironment(dir), filepath.Join(dir, "generated.test"),
-			"-report", "-patience=2m", "-targets", r.targets(), "-skip", fmt.Sprint(len(all)))
+		command := append(strings.Fields(r.Launcher), filepath.Join(dir, "generated.test"), "-report", "-patience=2m", "-targets", r.targets(), "-skip", fmt.Sprint(len(all)))
+		out, _, err := w.run(ctx, Running, dir, r.runEnvironment(dir), command[0], command[1:]...)
 		if err != nil {
 			return nil, err
 		}

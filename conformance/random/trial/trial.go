@@ -50,14 +50,18 @@ func Check(t *testing.T, programs ...Program) {
 	if len(targets) == 0 {
 		t.Skip("no device is both wanted and present")
 	}
-	if *reporting && !t.Failed() {
+	// Under MPI the first rank reports for all. Another that differs from it ends the job.
+	first := !slices.ContainsFunc(targets, func(target oracle.Target) bool { return target.Rank() > 0 })
+	if *reporting && first && !t.Failed() {
 		fmt.Println(Ready)
 	}
 	for _, p := range programs[*skipped:] {
 		t.Run(p.Name, func(t *testing.T) {
 			defer time.AfterFunc(*patience, func() { panic(p.Name + " does not finish") }).Stop()
 			v := p.try(t, targets)
-			if *reporting {
+			if *reporting && !first && v.Kind != "" {
+				panic(fmt.Sprintf("%s on %s: %s", v.Kind, v.Target, v.Detail))
+			} else if *reporting && first {
 				line, _ := json.Marshal(v)
 				fmt.Printf("\n%s%s\n", ReportPrefix, line)
 			}

@@ -66,6 +66,12 @@ func (e *Lifetimes) MayHold(v *ir.Var, alloc *ir.Alloc) (holds bool) {
 	return holds
 }
 
+// LeadsTo reports whether a pointer may point into an allocation that matches, or have come from one.
+func (e *Lifetimes) LeadsTo(p *ir.Value, match func(*ir.Alloc) bool) (found bool) {
+	e.origins(p, map[*ir.Value]bool{}, func(origin *ir.Alloc) { found = found || match(origin) })
+	return found
+}
+
 // A sink is a pointer kept in something that lives as long as an iteration of the loop at depth; -1 is forever.
 type sink struct {
 	value    *ir.Value

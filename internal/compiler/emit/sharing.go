@@ -35,8 +35,9 @@ func SharingOf(b *ir.Builder, k *Kernel) []Sharing {
 		if view.Written {
 			all[i] = sharingOf(through[i], used)
 		}
-		if view.Leaf().HasPointers {
-			all[i].Unit = nil
+		// A recursion may count on adding to its own element in plain Go's order.
+		if s := &all[i]; view.Leaf().HasPointers || k.Loop.Strands && s.Op != ir.OpConst && s.Unit != nil && s.Unit.IsFloat() {
+			s.Unit = nil
 		}
 	}
 	return all

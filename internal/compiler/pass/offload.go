@@ -13,18 +13,36 @@ import (
 //
 //	for { launch ...; for i { store v[i][0], x } }    =>    for { launch ...; launch if resident { par i { ... } } fallback { for i { ... } } }
 func offload(u *unit) {
-	u.fn.Body = u.offloadBlock(u.fn.Body, false)
+	o := offloader{u, analysis.LifetimesOf(u.fn.Body), ir.Has[*ir.Launch](u.fn.Body...)}
+	u.fn.Body = o.offloadBlock(u.fn.Body, false)
 }
 
-// offloadBlock looks at single statements and plain loops only if they are repeated between launches.
-func (u *unit) offloadBlock(block ir.Block, repeated bool) ir.Block {
+const largeTemporary = 1 << 20
+
+type offloader struct {
+	*unit
+	lifetimes   *analysis.Lifetimes
+	hasLaunches bool
+}
+
+// fillsTemporary reports whether a loop stores to an array that may be too large for any one member of a device.
+func (u offloader) fillsTemporary(loop *ir.Loop) bool {
+	return u.hasLaunches && ir.Any(func(s *ir.Store) bool {
+		return u.lifetimes.LeadsTo(s.Addr, func(a *ir.Alloc) bool {
+			return a.Count != nil && (!a.Count.IsConst() || a.Count.Int()*a.Elem.Size > largeTemporary) && !a.Elem.HasPointers && u.lifetimes.DiesWith(a, a)
+		})
+	}, loop)
+}
+
+// offloadBlock looks at single statements and other plain loops only if they are repeated between launches.
+func (u offloader) offloadBlock(block ir.Block, repeated bool) ir.Block {
 	for i, s := range block {
 		if _, launch := s.(*ir.Launch); launch {
 			continue
 		}
 		loop, isLoop := s.(*ir.Loop)
 		launches := ir.Has[*ir.Launch](s)
-		if isLoop && (repeated || launches) {
+		if isLoop && (repeated || launches || u.fillsTemporary(loop)) {
 			if kernel := u.asKernel(loop); kernel != nil {
 				block[i] = u.optional(kernel, ir.Block{loop})
 				continue

@@ -62,6 +62,9 @@ func Open(native bool) (*Engine, error) {
 	return e, nil
 }
 
+// ShareCache leaves the other parts of the last-level cache to so many processes in all.
+func (e *Engine) ShareCache(processes int) { e.caches.last = max(e.caches.last/uint64(processes), 1) }
+
 func setting(variable string, usual uint64) (uint64, error) {
 	text := os.Getenv(variable)
 	if text == "" {

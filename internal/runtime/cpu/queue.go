@@ -26,11 +26,14 @@ type queue struct {
 // maxQueued is more steps than a wavefront can hold in the cache, with the small launches between them.
 const maxQueued = 128
 
+// Outgrows reports whether launches on so many bytes are worth running in tiles.
+func (e *Engine) Outgrows(bytes uint64) bool { return bytes > e.caches.last/4 }
+
 // Postpone puts the launch in the queue, if it is worth it. It must have been tested for overlap.
 func (r *Runner) Postpone() bool {
 	q, l := &r.queue, &r.Launch
 	switch {
-	case len(q.launches) == 0 && (l.Kernel.Optional || l.Bytes <= r.engine.caches.last/4), !tile.CanDescribe(l):
+	case len(q.launches) == 0 && (l.Kernel.Optional || !r.engine.Outgrows(l.Bytes)), !tile.CanDescribe(l):
 		return false
 	case l.Kernel.Optional && l.Work() > max(q.work/8, defaultGrain):
 		// As host code, it at least runs without delay.
@@ -73,6 +76,12 @@ func (r *Runner) Discard() {
 
 // Drain runs the queue, up to the launch that fails.
 func (r *Runner) Drain() *launch.Fault {
+	fault, _ := r.DrainAndLocate()
+	return fault
+}
+
+// DrainAndLocate also returns that launch's place in the queue.
+func (r *Runner) DrainAndLocate() (*launch.Fault, int) {
 	defer r.Discard()
 	q, threads := &r.queue, r.useThreads(true)
 	var sequence *tile.Sequence
@@ -83,20 +92,18 @@ func (r *Runner) Drain() *launch.Fault {
 		if q.plan.End = next + 1; sequence != nil {
 			q.plan = sequence.Plan(next, threads, r.engine.caches.ofThread(threads))
 		}
-		var fault *launch.Fault
-		if q.plan.End == next+1 {
-			fault = r.run(q.launches[next])
-		} else {
-			fault = r.runPlan(threads)
-		}
-		if fault != nil {
-			return fault
+		if q.plan.End > next+1 {
+			if fault, at := r.runPlan(threads); fault != nil {
+				return fault, at
+			}
+		} else if fault := r.run(q.launches[next]); fault != nil {
+			return fault, next
 		}
 	}
-	return nil
+	return nil, 0
 }
 
-func (r *Runner) runPlan(threads int) *launch.Fault {
+func (r *Runner) runPlan(threads int) (*launch.Fault, int) {
 	q := &r.queue
 	q.runner, q.readSoon = r, q.readSoon[:0]
 	for i := q.plan.First; i < q.plan.End; i++ {
@@ -128,10 +135,10 @@ func (r *Runner) runPlan(threads int) *launch.Fault {
 		}
 	}
 	if found.first() == nil {
-		return nil
+		return nil, 0
 	}
 	r.faults.fault = found.fault
-	return &r.faults.fault
+	return &r.faults.fault, int(found.rank.Load())
 }
 
 // RunChunks implements pool.Job for the slabs of one round. After a fault it still runs what plain Go would have run first.

@@ -4,6 +4,7 @@ package device
 import (
 	"cmp"
 	"errors"
+	"strings"
 	"sync/atomic"
 
 	"github.com/sinter-go/sinter/internal/runtime/cpu"
@@ -40,6 +41,9 @@ type Device struct {
 
 // Name returns the name of the back end that was opened.
 func (d *Device) Name() string { return d.name }
+
+// Member returns the name of what runs the launches of one rank, or of this process.
+func (d *Device) Member() string { return strings.TrimPrefix(d.name, mpiPrefix) }
 
 // HasRanks reports whether other processes take part in each call. The device may be nil.
 func (d *Device) HasRanks() bool { return d != nil && d.World != nil && d.World.Size > 1 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 
+	"github.com/sinter-go/sinter/internal/runtime/cpu"
 	"github.com/sinter-go/sinter/internal/runtime/gpu"
 	"github.com/sinter-go/sinter/internal/runtime/hub"
 )
@@ -17,9 +18,13 @@ type Instance struct {
 	Device string
 	// Threads is the program's share of the cores, and Together how many programs run at once.
 	Threads, Together int
+	// InstructionSet is the one that the program was compiled for.
+	InstructionSet cpu.InstructionSet
 }
 
-func (in Instance) String() string { return fmt.Sprint(in.Device, " ", in.Threads, " ", in.Together) }
+func (in Instance) String() string {
+	return fmt.Sprint(in.Device, " ", in.Threads, " ", in.Together, " ", int(in.InstructionSet))
+}
 
 // TakeInstance removes the variable, so that the program and its children see the environment that they would without Sinter.
 // If there is none, the program has the default device to itself.
@@ -29,7 +34,7 @@ func TakeInstance() (open func() (*Device, error)) {
 		return func() (*Device, error) { return Open("") }
 	}
 	var in Instance
-	_, err := fmt.Sscan(text, &in.Device, &in.Threads, &in.Together)
+	_, err := fmt.Sscan(text, &in.Device, &in.Threads, &in.Together, &in.InstructionSet)
 	if err == nil {
 		err = os.Unsetenv(InstanceVariable)
 	}
@@ -60,6 +65,6 @@ func (in Instance) open(line hub.Line) (*Device, error) {
 	if err != nil {
 		return nil, fmt.Errorf("sinter: device %q: %w", in.Device, err)
 	}
-	d.CPU.MaxThreads, d.Instances = in.Threads, in.Together
+	d.CPU.MaxThreads, d.CPU.InstructionSet, d.Instances = in.Threads, in.InstructionSet, in.Together
 	return d, nil
 }

@@ -1,12 +1,12 @@
 package device
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
 	"runtime"
 
-	"github.com/sinter-go/sinter/internal/runtime/cpu"
 	"github.com/sinter-go/sinter/internal/runtime/mpi"
 	"github.com/sinter-go/sinter/internal/runtime/spread"
 )
@@ -21,12 +21,8 @@ func openRanks(member string) (*Device, error) {
 	}
 	d, err := openMember(world, member)
 	if world.Size > 1 {
-		if err != nil {
-			err = fmt.Errorf("rank %d: %w", world.Rank, err)
-		}
-		// A setting that is wrong has been reported for the device's own group.
-		meeting, _ := spread.OfRanks(world, new(cpu.Engine), nil)
-		err = meeting.Agree(fmt.Sprintf("Open(%q)", mpiPrefix+member), err)
+		own := cmp.Or(d, new(Device))
+		own.Group, err = spread.OfRanks(world, mpiPrefix+member, own.CPU, own.GPUs, err)
 	}
 	if err != nil && d != nil {
 		return nil, errors.Join(err, d.free())
@@ -34,9 +30,8 @@ func openRanks(member string) (*Device, error) {
 	return d, err
 }
 
-// openMember may return a device with an error.
 func openMember(world *mpi.World, member string) (*Device, error) {
-	own, err := MemberOf(world, member)
+	own, err := memberOf(world, member)
 	if err != nil {
 		return nil, err
 	}
@@ -45,14 +40,14 @@ func openMember(world *mpi.World, member string) (*Device, error) {
 		return nil, err
 	}
 	if d.name, d.World = mpiPrefix+member, world; world.Size > 1 {
-		d.CPU.MaxThreads, d.CPU.Scratch.Sparse = ThreadsOf(world), true
-		d.Group, err = spread.OfRanks(world, d.CPU, d.GPUs)
+		d.CPU.MaxThreads, d.CPU.Scratch.Sparse = threadsOf(world), true
+		d.CPU.ShareCache(world.NodeSize)
 	}
-	return d, err
+	return d, nil
 }
 
-// MemberOf names the device that this rank takes. The ranks on a machine take its accelerators, or those that are listed, in turn.
-func MemberOf(world *mpi.World, member string) (string, error) {
+// memberOf names the device that this rank takes. The ranks on a machine take its accelerators, or those that are listed, in turn.
+func memberOf(world *mpi.World, member string) (string, error) {
 	if isProcessor(member) {
 		return member, nil
 	}
@@ -68,8 +63,8 @@ func MemberOf(world *mpi.World, member string) (string, error) {
 	return fmt.Sprint(f.name, ":", indices[world.NodeRank%len(indices)]), nil
 }
 
-// ThreadsOf returns this rank's share of the cores that it may use, unless the user has said how many to take.
-func ThreadsOf(world *mpi.World) int {
+// threadsOf returns this rank's share of the cores that it may use, unless the user has said how many to take.
+func threadsOf(world *mpi.World) int {
 	if os.Getenv("GOMAXPROCS") != "" {
 		return runtime.GOMAXPROCS(0)
 	}

@@ -16,8 +16,8 @@ import (
 const (
 	// pollTime is how soon a notice arrives while the agent has nothing else to do.
 	pollTime = 10 * time.Millisecond
-	// spinTime is how long it waits for other ranks before it starts to sleep between looks.
-	spinTime = 2 * time.Millisecond
+	// eagerTime is how long it waits for other ranks before it starts to sleep between looks.
+	eagerTime = 2 * time.Millisecond
 	// graceTime lets the other ranks report the same failure before the job is ended.
 	graceTime = 2 * time.Second
 )
@@ -45,6 +45,7 @@ func (a *agent) serve() {
 		seen := a.box.bell.count.Load()
 		if work := command(a.box.work.Swap(0)); work != 0 {
 			a.obey(work)
+			a.box.bell.spin(seen)
 		} else if a.exited.Load() {
 			break
 		} else if a.box.bell.nap(seen, pollTime); a.api != nil && a.box.work.Load() == 0 {
@@ -121,7 +122,7 @@ func (a *agent) await(requests []*request, hopeless func() bool) {
 	for len(requests) > 0 {
 		if a.isDone(requests[0]) {
 			requests = requests[1:]
-		} else if waited := time.Since(began); waited < spinTime {
+		} else if waited := time.Since(began); waited < eagerTime {
 			yield()
 		} else if a.passNotices(); hopeless() {
 			fmt.Fprintf(os.Stderr, "sinter: rank %d has exited with status %d while others need it, which ends the job\n", a.box.rank, a.status)

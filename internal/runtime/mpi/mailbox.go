@@ -55,8 +55,9 @@ func (b *mailbox) send(c command) {
 
 func (b *mailbox) ask(c command) {
 	seen := b.answers.count.Load()
-	b.send(c)
-	b.answers.await(seen)
+	if b.send(c); !b.answers.spin(seen) {
+		b.answers.await(seen)
+	}
 }
 
 // records returns those of all ranks, and after them this rank's own.
@@ -81,6 +82,19 @@ func (s *signal) raise() {
 	if s.count.Add(1); s.asleep.Load() {
 		wake(&s.count)
 	}
+}
+
+// spinTime covers the launches between the messages of a tight loop. To be woken takes far longer than to be yielded to.
+const spinTime = 500 * time.Microsecond
+
+// spin reports whether the count soon differs from seen. The other process may need this one's core for that.
+func (s *signal) spin(seen uint32) bool {
+	for began := time.Now(); s.count.Load() == seen; yield() {
+		if time.Since(began) > spinTime {
+			return false
+		}
+	}
+	return true
 }
 
 // await returns the count once it differs from seen.

@@ -18,6 +18,7 @@ func init() {
 
 func sleep(*atomic.Uint32, uint32, time.Duration) { panic(dynlib.ErrUnsupported) }
 func wake(*atomic.Uint32)                         { panic(dynlib.ErrUnsupported) }
+func yield()                                      { panic(dynlib.ErrUnsupported) }
 func affinity() string                            { panic(dynlib.ErrUnsupported) }
 
 // Find has no library to find.

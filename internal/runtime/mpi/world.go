@@ -17,8 +17,8 @@ import (
 // A World is the ranks of the job. One goroutine at a time may gather and exchange.
 type World struct {
 	Rank, Size int
-	// NodeRank numbers this rank among those on its machine, and Sharers counts those that may use the same cores.
-	NodeRank, Sharers int
+	// NodeRank numbers this rank among the NodeSize on its machine, and Sharers counts those that may use the same cores.
+	NodeRank, NodeSize, Sharers int
 
 	box       *mailbox
 	listeners sync.Map
@@ -45,7 +45,7 @@ var (
 
 // Join starts MPI, the first time. A process that no launcher started is a world of one, and needs no library.
 var Join = sync.OnceValues(func() (*World, error) {
-	w := &World{Size: 1, Sharers: 1, box: ownMailbox}
+	w := &World{Size: 1, NodeSize: 1, Sharers: 1, box: ownMailbox}
 	if w.box == nil {
 		return w, errNoAgent
 	}
@@ -60,12 +60,15 @@ var Join = sync.OnceValues(func() (*World, error) {
 func (w *World) findNeighbours() error {
 	host, _ := os.Hostname()
 	own := Record{1: digest(host), 2: digest(affinity())}
-	w.Sharers = 0
+	w.NodeSize, w.Sharers = 0, 0
 	for rank, r := range w.Gather(own) {
 		if r[0] == Farewell {
 			return fmt.Errorf("rank %d has exited", rank)
-		} else if r[1] == own[1] && rank < w.Rank {
-			w.NodeRank++
+		} else if rank == w.Rank {
+			w.NodeRank = w.NodeSize
+		}
+		if r[1] == own[1] {
+			w.NodeSize++
 		}
 		if r == own {
 			w.Sharers++

@@ -61,7 +61,7 @@ func (c *Call) agree(why occasion, digest uint64) {
 		own = c.agreeWithRanks(why, digest, own[0])
 	} else if t := c.trouble; t.err != nil {
 		c.err = t.err
-	} else if t.stopped || t.fault != nil && c.isStopped() {
+	} else if t.stopped || c.isStopped() {
 		c.err = c.cancellation()
 	} else {
 		c.fault = cmp.Or(c.fault, t.fault)

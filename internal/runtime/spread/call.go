@@ -17,9 +17,10 @@ type Call struct {
 	number  uint32
 	hasTurn bool
 	ended   atomic.Bool
-	// members are those in this process, and accelerators the same ones if they are such.
+	// members are those in this process, which are the accelerators, or else the processor.
 	members      []member
 	accelerators []*accelerator
+	processor    *processor
 
 	// ctx ends the call. hostStop is set to make host code leave it when another rank's has ended.
 	ctx      context.Context
@@ -46,7 +47,6 @@ type Call struct {
 	readable, writable recentSpans
 	largestWork        float64
 	growth             growth
-	key                []byte
 }
 
 // Begin starts a call of the function with a name, whose code is in module.
@@ -58,9 +58,9 @@ func (g *Group) Begin(ctx context.Context, name string, module *launch.Module, h
 		c.members, c.accelerators = append(c.members, a), append(c.accelerators, a)
 	}
 	if !g.hasDevices() {
-		p := &processor{trouble: &c.trouble}
-		p.runner.Attach(g.cpu, module, &p.stopped)
-		c.members = append(c.members, p)
+		c.processor = &processor{trouble: &c.trouble}
+		c.processor.runner.Attach(g.cpu, module, &c.processor.stopped)
+		c.members = append(c.members, c.processor)
 	}
 	if g.world != nil {
 		c.meet(name)
@@ -254,6 +254,10 @@ func (c *Call) End() error {
 		if err := a.End(); c.err == nil {
 			c.err = err
 		}
+	}
+	if c.err == nil && c.world == nil && c.isStopped() {
+		// A kernel that nothing has waited for may have ended early.
+		c.err = c.cancellation()
 	}
 	c.ended.Store(true)
 	c.leave()

@@ -3,8 +3,9 @@ package spread
 import (
 	"encoding/binary"
 	"math"
-	"math/bits"
 	"slices"
+
+	"github.com/sinter-go/sinter/internal/runtime/launch"
 )
 
 // This file chooses each launch's plan. Costs are in bytes moved.
@@ -17,8 +18,8 @@ const (
 	minorWork, minorShare  = 1 << 16, 1.0 / 16
 	// messageBytes stands for the delay of any message, and leaves launches under about tinyWork unsplit.
 	messageBytes, tinyWork = 256, 1 << 11
-	// lookAhead is how many of the launches in the queue are tried after each plan.
-	lookAhead = 6
+	// lookAhead is how many of the launches in the queue are tried after each plan, not counting repeats.
+	lookAhead = 12
 
 	maxSites, maxPlannedSpans = 1 << 11, 1 << 21
 )
@@ -28,14 +29,21 @@ type site struct {
 	plans map[string]*plan
 	inspection
 	// Within an era: last is the plan in use, and price the most that it has moved since it was chosen. paid adds up all uses.
-	era         uint64
-	last        *plan
-	uses        uint
-	price, paid int64
+	era  uint64
+	last *plan
+	// reviewed is what uses was when the plan was last compared with others.
+	uses, reviewed uint
+	price, paid    int64
 }
 
-// describe appends all that a job's plans depend on, except its kernel and what its arrays hold.
-func (j *job) describe(key []byte) []byte {
+type siteKey struct {
+	kernel      *launch.Kernel
+	description string
+}
+
+// describe sets the job's description: all that its plans depend on, except its kernel and what its arrays hold.
+func (j *job) describe() {
+	key := make([]byte, 0, 128)
 	add := func(numbers ...int64) {
 		for _, n := range numbers {
 			key = binary.AppendVarint(key, n)
@@ -59,19 +67,19 @@ func (j *job) describe(key []byte) []byte {
 			add(a.grid.Hi[:a.grid.Depth+1]...)
 		}
 	}
-	return key
+	j.description = string(key)
 }
 
 func (c *Call) siteOf(j *job) *site {
-	c.key = j.describe(binary.LittleEndian.AppendUint64(c.key[:0], c.identityOf(j.Kernel).number))
-	s := c.sites[string(c.key)]
+	key := siteKey{j.Kernel, j.description}
+	s := c.sites[key]
 	if s == nil {
 		if len(c.sites) >= maxSites || c.plannedSpans > maxPlannedSpans {
 			clear(c.sites)
 			c.plannedSpans = 0
 		}
 		s = &site{plans: map[string]*plan{}}
-		c.sites[string(c.key)] = s
+		c.sites[key] = s
 	}
 	if s.era != c.era {
 		s.era, s.last, s.uses, s.price, s.paid = c.era, nil, 0, 0, 0
@@ -101,16 +109,21 @@ func (c *Call) isMinor(j *job) bool {
 }
 
 func (c *Call) cost(d *directory, j *job, p *plan) float64 {
-	cost, perOperation := float64(c.price(d, j, p)+p.scattered), float64(bytesPerOperation)
-	if c.isMinor(j) {
-		perOperation = bytesPerMinorOperation
-	}
+	cost := float64(c.price(d, j, p)+p.scattered) + c.costOfWork(j, p.share)
 	if p.isSplit() || p.cut.kind == onOne && c.world != nil {
 		cost += messageBytes
 	}
+	return cost
+}
+
+func (c *Call) costOfWork(j *job, share float64) float64 {
 	// A few indices more or less must not outweigh a difference in bytes.
 	const evenEnough = 1.07
-	return cost + perOperation*j.Work()*max(p.share, evenEnough/float64(c.Size()))
+	work := j.Work() * max(share, evenEnough/float64(c.Size()))
+	if c.isMinor(j) {
+		return work * bytesPerMinorOperation
+	}
+	return work * bytesPerOperation
 }
 
 // candidates lists the possible plans that are worth comparing.
@@ -130,10 +143,19 @@ func (c *Call) candidates(d *directory, j *job, s *site) (plans []*plan) {
 		return plans
 	}
 	anchors, minor := anchorsOf(j), c.isMinor(j)
+	// worst is the most that another plan could save.
+	worst := math.Inf(1)
 	for _, cut := range c.cutsOf(j) {
-		if p := consider(cut.aligned(d, j, anchors)); minor && !c.varied && !p.impossible && p.merged+p.scattered == 0 {
+		if !c.varied && len(plans) > 0 && c.leastOverhead(j, cut) > worst {
+			continue
+		}
+		p := consider(cut.aligned(d, j, anchors))
+		if p.impossible {
+			continue
+		} else if minor && !c.varied && p.merged+p.scattered == 0 {
 			break
 		}
+		worst = min(worst, c.cost(d, j, p)-c.costOfWork(j, 0)+float64(p.repeated))
 	}
 	if !minor && !c.varied && slices.ContainsFunc(plans, func(p *plan) bool { return p.merged == 0 && float64(p.repeated) < j.Work() }) {
 		return plans
@@ -160,15 +182,16 @@ func cheapest(plans []*plan, cost func(*plan) float64) (best *plan, least float6
 }
 
 // choose returns the plan for the first of jobs. It keeps to the last one, unless that has become dearer or the uses have doubled.
-func (c *Call) choose(jobs []*job, s *site) *plan {
+func (c *Call) choose(jobs []*job, s *site) (p *plan, price int64) {
 	j, d := jobs[0], &c.directory
 	c.checkInspected(j, s)
 	if s.uses++; s.last != nil && !c.varied {
-		if price := c.price(d, j, s.last); price <= s.price && bits.OnesCount(s.uses) > 1 {
+		if price := c.price(d, j, s.last); price <= s.price && s.uses < 2*s.reviewed {
 			s.paid += price
-			return s.last
+			return s.last, price
 		}
 	}
+	s.reviewed = s.uses
 	plans := c.candidates(d, j, s)
 	for c.inspectMore(j, s, plans[0]) {
 		plans = c.candidates(d, j, s)
@@ -178,30 +201,26 @@ func (c *Call) choose(jobs []*job, s *site) *plan {
 		best = c.compare(plans, jobs, s)
 	}
 	// What it takes to redistribute is paid once, and says nothing of the next use.
-	price := c.price(d, j, best)
+	price = c.price(d, j, best)
 	if best != s.last {
 		s.last, s.price = best, min(price, best.repeated+best.merged)
 	} else {
 		s.price = max(s.price, price)
 	}
-	s.paid += min(price, s.price)
-	return best
+	price = min(price, s.price)
+	s.paid += price
+	return best, price
 }
 
 // compare also counts what each plan leaves for the next launches, and takes a site to go on for as long again as it has.
 func (c *Call) compare(plans []*plan, jobs []*job, s *site) *plan {
-	j, next := jobs[0], jobs[1:min(len(jobs), 1+lookAhead)]
-	if c.isMinor(j) {
-		next = nil
+	j, next := jobs[0], []repeated(nil)
+	if !c.isMinor(j) {
+		next = abridged(jobs[1:])
 	}
 	repeats := 0.25
 	if s.paid > 0 {
 		repeats += float64(s.uses - 1)
-	}
-	for _, later := range jobs[1+len(next):] {
-		if later.Kernel == j.Kernel {
-			repeats++
-		}
 	}
 	best, _ := cheapest(plans, func(p *plan) float64 {
 		return c.cost(&c.directory, j, p) + c.costAfter(j, p, next) + repeats*float64(p.repeated+p.merged+p.scattered)
@@ -209,23 +228,47 @@ func (c *Call) compare(plans []*plan, jobs []*job, s *site) *plan {
 	return best
 }
 
+// A repeated job stands for itself and some later ones like it.
+type repeated struct {
+	*job
+	times float64
+}
+
+// abridged keeps the first two jobs with each kernel and box. The second finds the arrays as all later ones will.
+func abridged(jobs []*job) (kept []repeated) {
+	for _, j := range jobs {
+		alike, last := 0, 0
+		for i, earlier := range kept {
+			if earlier.Kernel == j.Kernel && earlier.Box == j.Box {
+				alike, last = alike+1, i
+			}
+		}
+		if alike == 2 {
+			kept[last].times++
+		} else if len(kept) < lookAhead {
+			kept = append(kept, repeated{j, 1})
+		}
+	}
+	return kept
+}
+
 // costAfter adds up the cheapest plans for the next jobs, on a copy of the directory.
-func (c *Call) costAfter(j *job, p *plan, next []*job) (total float64) {
+func (c *Call) costAfter(j *job, p *plan, next []repeated) (total float64) {
 	if len(next) == 0 {
 		return 0
 	}
 	d := c.directory.clone()
 	for _, later := range next {
-		s := c.siteOf(later)
+		s := c.siteOf(later.job)
 		if s.inspected != 0 {
 			break
 		}
 		c.acquire(d, j, p, func(int, run) {})
 		c.release(d, j, p, func(int, run) {})
 		var cost float64
-		j = later
+		j = later.job
 		p, cost = cheapest(c.candidates(d, j, s), func(p *plan) float64 { return c.cost(d, j, p) })
-		total += cost
+		total += cost * later.times
 	}
 	return total
 }

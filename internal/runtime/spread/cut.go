@@ -63,30 +63,6 @@ func (c cut) parts(box launch.Box, members int) []part {
 	return parts
 }
 
-// peel returns a block less a margin on each side that has a neighbour, or with around set on all that are cut, and then those margins.
-// It returns nil if they would take over half of it.
-func (c cut) peel(whole, block launch.Box, margin int, around bool) []launch.Box {
-	boxes := []launch.Box{block}
-	for _, along := range c.axes {
-		axis, inner := along.axis, boxes[0]
-		if inner.Extent(axis)/4 < uint(margin) {
-			return nil
-		}
-		if edge := inner; around || inner.Lo[axis] > whole.Lo[axis] {
-			inner.Lo[axis] += margin
-			edge.Hi[axis] = inner.Lo[axis]
-			boxes = append(boxes, edge)
-		}
-		if edge := inner; around || inner.Hi[axis] < whole.Hi[axis] {
-			inner.Hi[axis] -= margin
-			edge.Lo[axis] = inner.Hi[axis]
-			boxes = append(boxes, edge)
-		}
-		boxes[0] = inner
-	}
-	return boxes
-}
-
 // evenly cuts an axis in proportion to speeds.
 func evenly(box *launch.Box, axis int, speeds []float64) axisCut {
 	total, sum, extent := 0.0, 0.0, float64(box.Extent(axis))

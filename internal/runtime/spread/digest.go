@@ -1,7 +1,6 @@
 package spread
 
 import (
-	"encoding/binary"
 	"hash/crc32"
 	"hash/fnv"
 	"slices"
@@ -23,26 +22,28 @@ func digestOf(text []byte) uint64 {
 	return h.Sum64()
 }
 
-// An identity tells a kernel from the others in this process by its number, and on other ranks by its digest.
-type identity struct{ number, digest uint64 }
-
-func (g *Group) identityOf(k *launch.Kernel) identity {
-	id, known := g.identities[k]
+// digestOfKernel goes by its text, since its address may differ between ranks.
+func (g *Group) digestOfKernel(k *launch.Kernel) uint64 {
+	digest, known := g.kernelDigests[k]
 	if !known {
-		id = identity{uint64(len(g.identities)), digestOf([]byte(k.GPU.Threads.Source))}
-		g.identities[k] = id
+		digest = digestOf([]byte(k.GPU.Threads.Source))
+		g.kernelDigests[k] = digest
 	}
-	return id
+	return digest
+}
+
+// digestOfCall tells apart the calls of one function on two devices too.
+func (c *Call) digestOfCall() uint64 {
+	return mix(mix(mix(digestOf([]byte(c.name)), uint64(c.opened)), c.executed), map[bool]uint64{true: 1}[c.varied])
 }
 
 func (c *Call) digestJob(j *job) {
-	c.key = j.describe(c.key[:0])
+	c.digest = mix(mix(c.digest, c.digestOfKernel(j.Kernel)), digestOf([]byte(j.description)))
 	for i, bits := range j.Scalars {
 		if i >= len(j.Pending) || j.Pending[i] == nil {
-			c.key = binary.AppendUvarint(c.key, bits)
+			c.digest = mix(c.digest, bits)
 		}
 	}
-	c.digest = mix(mix(c.digest, c.identityOf(j.Kernel).digest), digestOf(c.key))
 }
 
 // samples is how many elements of an array stand for all, unless the call may be another than the other ranks'.

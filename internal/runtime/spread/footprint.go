@@ -37,7 +37,7 @@ func (j *job) footprint(box launch.Box, inspect tile.Inspector) []use {
 		if t.Write {
 			list = &uses[j.arrayOf[t.View]].written
 		}
-		*list = j.placesOf(*list, j.arrays[j.arrayOf[t.View]], x)
+		*list = union(*list, normal(j.placesOf(nil, j.arrays[j.arrayOf[t.View]], x)))
 	})
 	for view, a := range j.arrayOf {
 		if a < 0 || described && j.arrays[a].grid != nil && mentions(j.Kernel.Reach, view) {
@@ -52,7 +52,7 @@ func (j *job) footprint(box launch.Box, inspect tile.Inspector) []use {
 		}
 	}
 	for i, u := range uses {
-		uses[i] = use{normal(u.needed), normal(u.written)}
+		uses[i] = use{slices.Clone(normal(u.needed)), slices.Clone(normal(u.written))}
 	}
 	return uses
 }
@@ -62,9 +62,9 @@ func mentions(reach *launch.Reach, view int) bool {
 	return slices.ContainsFunc(reach.Touches, of) || slices.ContainsFunc(reach.Headers, of)
 }
 
-// placesOf appends a lattice's places in an array to list, with gaps filled in as far as need be.
-func (j *job) placesOf(list []span, a *array, x tile.Lattice) []span {
-	strides, runs := x.Strides[:0], 1.0
+// coarsened returns a lattice with its gaps filled in as far as need be: its first run, and the strides that are left.
+func (j *job) coarsened(a *array, x tile.Lattice) (first span, strides []tile.Stride, runs float64) {
+	runs = 1
 	for _, s := range x.Strides {
 		if s.Bytes < 0 {
 			x.Start, s.Bytes = x.Start+(s.Count-1)*s.Bytes, -s.Bytes
@@ -82,16 +82,23 @@ func (j *job) placesOf(list []span, a *array, x tile.Lattice) []span {
 		}
 		x.Width, runs, strides = x.Width+(s.Count-1)*s.Bytes, runs/float64(s.Count), strides[1:]
 	}
+	return span{x.Start, x.Start + x.Width}, strides, runs
+}
+
+// placesOf appends a lattice's places in an array to list.
+func (j *job) placesOf(list []span, a *array, x tile.Lattice) []span {
+	first, strides, runs := j.coarsened(a, x)
+	list = slices.Grow(list, int(runs))
 	var step func(at int64, strides []tile.Stride)
 	step = func(at int64, strides []tile.Stride) {
 		if last := len(strides) - 1; last < 0 {
-			list = append(list, a.extent.within(span{at, at + x.Width}))
+			list = append(list, a.extent.within(first.moved(at)))
 		} else {
 			for i := range strides[last].Count {
 				step(at+i*strides[last].Bytes, strides[:last])
 			}
 		}
 	}
-	step(x.Start, strides)
+	step(0, strides)
 	return list
 }

@@ -9,6 +9,9 @@
 package spread
 
 import (
+	"cmp"
+	"context"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -45,6 +48,8 @@ type Group struct {
 	only     []set
 	everyone set
 	varied   bool
+	// opened is the number of the call that opened it under MPI.
+	opened uint32
 	// alone is this rank by itself, for calls that cannot be matched with those of the others.
 	alone *Group
 	// partitioned is the kept memory, if this rank lacked some of it after the last call. A group shares it with its alone.
@@ -59,13 +64,13 @@ type Group struct {
 	// A call puts a token in turn while it uses all below. It takes that out while Go code runs, which may make calls of its own.
 	turn      chan struct{}
 	directory directory
-	sites     map[string]*site
+	sites     map[siteKey]*site
 	// plannedSpans is the size of the sites' plans. A site's history counts only within one era.
-	plannedSpans int
-	era          uint64
-	calls        uint32
-	executed     uint64
-	identities   map[*launch.Kernel]identity
+	plannedSpans  int
+	era           uint64
+	calls         uint32
+	executed      uint64
+	kernelDigests map[*launch.Kernel]uint64
 }
 
 // Counters are a group's running totals.
@@ -77,7 +82,7 @@ type Counters struct {
 func newGroup(size int, engines []*gpu.Engine) *Group {
 	g := &Group{
 		Counters: new(Counters), engines: engines, speeds: slices.Repeat([]float64{1}, size), partitioned: new(atomic.Pointer[spans]),
-		turn: make(chan struct{}, 1), sites: map[string]*site{}, identities: map[*launch.Kernel]identity{},
+		turn: make(chan struct{}, 1), sites: map[siteKey]*site{}, kernelDigests: map[*launch.Kernel]uint64{},
 	}
 	for m := range size {
 		g.only, g.everyone = append(g.only, set("").with(m)), g.everyone.with(m)
@@ -91,12 +96,22 @@ func OfEngines(engines []*gpu.Engine) (*Group, error) {
 	return g, g.configure()
 }
 
-// OfRanks joins the ranks of a job. This one has an accelerator, or none and the processor.
-func OfRanks(world *mpi.World, processor *cpu.Engine, engines []*gpu.Engine) (*Group, error) {
+// OfRanks joins the ranks of a job, which all open a device with one name. This one has an accelerator, or none and
+// the processor, unless it has failed to open those. If any rank has, all return the first one's error.
+func OfRanks(world *mpi.World, name string, processor *cpu.Engine, engines []*gpu.Engine, failure error) (*Group, error) {
 	g := newGroup(world.Size, engines)
 	g.world, g.first, g.cpu, g.alone = world, world.Rank, processor, newGroup(1, engines)
 	g.alone.cpu, g.alone.Counters, g.alone.partitioned = processor, g.Counters, g.partitioned
-	return g, g.configure()
+	failure = cmp.Or(failure, g.configure())
+	c := g.Begin(context.Background(), fmt.Sprintf("Open(%q)", name), nil, new(uint32))
+	if g.opened = c.met; failure != nil {
+		failure = fmt.Errorf("rank %d: %w", world.Rank, failure)
+		c.Fails([]byte(failure.Error()))
+	}
+	if err := c.End(); err != nil {
+		return nil, errors.New(strings.TrimPrefix(err.Error(), "sinter: "))
+	}
+	return g, failure
 }
 
 // configure sets the speeds of the members in this process. They are not measured, because a sum would then differ between runs.

@@ -157,7 +157,7 @@ func (c *Call) bring(why occasion, wanted spans) {
 		}
 	}
 	c.gather(stale)
-	if c.clearOnHost(wanted); c.world == nil && c.trouble.exists() {
+	if c.clearOnHost(wanted); c.world == nil && (c.trouble.exists() || c.isStopped()) {
 		c.agree(forResults, 0)
 	}
 }
@@ -201,6 +201,7 @@ func (c *Call) gather(stale []run) {
 	}
 	if len(moves) > 0 {
 		c.members[0].fetched()
+		sortMoves(moves)
 		c.world.Run(c.streamsOf(moves))
 	}
 	for _, r := range stale {

@@ -92,7 +92,7 @@ func (c *Call) inspectMore(j *job, s *site, p *plan) bool {
 	return true
 }
 
-func (s *site) inspector(j *job) tile.Inspector {
+func (s *inspection) inspector(j *job) tile.Inspector {
 	return func(t *launch.Touch, signed bool, lattices []tile.Lattice) (least, greatest int64, ok bool) {
 		i := j.arrayOf[t.View]
 		if i < 0 || s.inspected>>i&1 == 0 {

@@ -10,7 +10,8 @@ import (
 // A job is a launch in the queue.
 type job struct {
 	launch.Launch
-	number uint32
+	number      uint32
+	description string
 	// arrayOf numbers the array of each view, or is -1 for one that is not used.
 	arrays  []*array
 	arrayOf []int
@@ -33,6 +34,7 @@ func (c *Call) newJob(l *launch.Launch) *job {
 	j.Scalars, j.Pending, j.Views, j.Lens = slices.Clone(l.Scalars), slices.Clone(l.Pending), slices.Clone(l.Views), nil
 	j.Sizes.Views, j.Sizes.Locals = slices.Clone(l.Sizes.Views), slices.Clone(l.Sizes.Locals)
 	j.arrays, j.arrayOf = c.arraysOf(l)
+	j.describe()
 	return j
 }
 
@@ -100,6 +102,7 @@ func (j *job) awaitsOperands() (waits bool) {
 	for i := j.Kernel.Results; i < len(j.Pending); i++ {
 		if p := j.Pending[i]; p != nil && p.Done {
 			j.Scalars[i], j.Pending[i] = p.Bits, nil
+			j.describe()
 		} else if p != nil {
 			waits = true
 		}
@@ -107,55 +110,31 @@ func (j *job) awaitsOperands() (waits bool) {
 	return waits
 }
 
-// A queue is the jobs that have yet to run, and their memory.
-type queue struct {
-	jobs []*job
-	// The first settled of read and written are in order.
-	read, written []span
-	settled       [2]int
-	nested        map[nestedUse]bool
+// over returns the job as a launch over a box, whose results start from nothing.
+func (j *job) over(box launch.Box) *launch.Launch {
+	l := j.Launch
+	l.Box, l.Bytes = box, uint64(float64(j.Bytes)*box.Points(j.Kernel.Rank)/j.Points())
+	l.Scalars, l.Pending = slices.Clone(j.Scalars), make([]*launch.Pending, len(j.Pending))
+	if words := j.Kernel.Results; words > 0 {
+		clear(l.Scalars[:words])
+		j.Kernel.Start(l.Scalars)
+	}
+	return &l
 }
 
-type nestedUse struct {
-	*array
-	written bool
-}
-
-// maxQueued is how far ahead plans are made, and how many launches share a comparison between ranks.
-const maxQueued = 128
-
-func (q *queue) add(j *job) {
-	q.jobs = append(q.jobs, j)
-	for i, a := range j.arrays {
-		use := nestedUse{a, len(j.writers(i)) > 0}
-		if q.nested[use] {
-			continue
-		} else if len(a.tables) > 0 {
-			q.nested[use] = true
-		}
-		if q.read = append(append(q.read, a.tables...), a.memory...); use.written {
-			q.written = append(q.written, a.memory...)
+// narrow cuts l's views down to the elements that a part uses.
+func (j *job) narrow(l *launch.Launch, part *part) {
+	l.Views = slices.Clone(l.Views)
+	for view, a := range j.arrayOf {
+		v := &l.Views[view]
+		if v.Lo = v.Hi; a >= 0 {
+			v.Lo, v.Hi = j.arrays[a].elementsAt(normal([]span{part.uses[a].needed.hull(), part.uses[a].written.hull()}).hull())
 		}
 	}
 }
 
-// obstacles returns the memory that the host must not read, or with write set write, before the jobs have run.
-func (q *queue) obstacles(write bool) spans {
-	list, settled := &q.written, &q.settled[0]
-	if write {
-		list, settled = &q.read, &q.settled[1]
+func (j *job) abandon() {
+	for _, p := range j.results {
+		p.Done = true
 	}
-	if len(*list) != *settled {
-		*list = normal(*list)
-		*settled = len(*list)
-	}
-	return *list
-}
-
-// take empties the queue.
-func (q *queue) take() []*job {
-	jobs := q.jobs
-	q.jobs, q.read, q.written, q.settled = nil, q.read[:0], q.written[:0], [2]int{}
-	clear(q.nested)
-	return jobs
 }

@@ -3,7 +3,6 @@ package spread
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"unsafe"
 
@@ -44,18 +43,6 @@ func (g *Group) do(name string, work func(*Call)) error {
 		work(c)
 	}
 	return c.End()
-}
-
-// Agree returns the first error that any rank has met.
-func (g *Group) Agree(name string, err error) error {
-	c := g.Begin(context.Background(), name, nil, new(uint32))
-	if err != nil {
-		c.Fails([]byte(err.Error()))
-	}
-	if agreed := c.End(); agreed != nil && (err == nil || agreed.Error() != err.Error()) {
-		return errors.New(agreed.Error())
-	}
-	return err
 }
 
 // Keep deals arrays out in blocks. Launches move them to where they are needed, and there they stay.

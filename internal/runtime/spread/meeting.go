@@ -92,7 +92,7 @@ func (c *Call) meet(name string) {
 	}
 	c.ranks, c.met, c.number, c.name, c.listen = c.world, number, number, name, c.hear
 	c.enter()
-	own := mpi.Record{occasionWord: uint64(atBegin), numberWord: uint64(number), digestWord: digestOf([]byte(name)), resultsWord: math.Float64bits(c.speeds[c.first])}
+	own := mpi.Record{occasionWord: uint64(atBegin), numberWord: uint64(number), digestWord: c.digestOfCall(), resultsWord: math.Float64bits(c.speeds[c.first])}
 	if newcomer {
 		own[flagsWord] |= doubtful
 	}

@@ -7,7 +7,6 @@ import (
 	"github.com/sinter-go/sinter/internal/runtime/cpu"
 	"github.com/sinter-go/sinter/internal/runtime/gpu"
 	"github.com/sinter-go/sinter/internal/runtime/launch"
-	"github.com/sinter-go/sinter/internal/runtime/memory"
 )
 
 // A member runs parts of launches for one call. What goes wrong there goes into the call's trouble, and makes it do nothing more.
@@ -61,6 +60,8 @@ type processor struct {
 	runner  cpu.Runner
 	stopped uint32
 	trouble *trouble
+	// postponed are the positions of the launches in the runner's queue.
+	postponed []position
 }
 
 func (p *processor) run(l *launch.Launch, memory *gpu.Part, at position) {
@@ -73,6 +74,23 @@ func (p *processor) run(l *launch.Launch, memory *gpu.Part, at position) {
 	p.runner.Detach()
 }
 
+// postpone lets a launch with no results wait for drain, to run tile by tile with its neighbours.
+func (p *processor) postpone(l *launch.Launch, at position) {
+	if p.runner.Launch.Copy(l); p.runner.Postpone() {
+		p.postponed = append(p.postponed, at)
+	} else if p.drain(); p.trouble.fault == nil {
+		p.run(l, new(gpu.Part), at)
+	}
+}
+
+func (p *processor) drain() {
+	if fault, at := p.runner.DrainAndLocate(); fault != nil {
+		p.trouble.record(fault, p.postponed[at])
+	}
+	p.postponed = p.postponed[:0]
+	p.runner.Detach()
+}
+
 func (p *processor) rearranged()        { p.runner.Rearranged() }
 func (p *processor) stop()              { atomic.StoreUint32(&p.stopped, 1) }
 func (*processor) await(*launch.Launch) {}
@@ -81,8 +99,6 @@ func (*processor) fetch([]span, bool)   {}
 func (*processor) fetched()             {}
 func (*processor) outdate([]span)       {}
 func (*processor) relay([]span)         {}
-
-func adviseHugePages(s span) { memory.AdviseHugePages(s.bytes()) }
 
 // An accelerator has memory of its own, and runs behind the host.
 type accelerator struct {

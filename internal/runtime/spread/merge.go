@@ -87,7 +87,8 @@ func (c *Call) clearZones(j *job, p *plan) {
 }
 
 // saveZones returns the old values of each zone, and leaves on the host what the members start from.
-func (c *Call) saveZones(j *job, p *plan, intakes []intake) (saved [][]byte) {
+func (c *Call) saveZones(s *step) (saved [][]byte) {
+	j, p, intakes := s.job, s.plan, s.intakes
 	for i := range p.zones {
 		z := &p.zones[i]
 		if saved = append(saved, nil); !c.sharesIn(z) {
@@ -111,7 +112,7 @@ func (c *Call) saveZones(j *job, p *plan, intakes []intake) (saved [][]byte) {
 		for k, m := range c.members {
 			if z.sharers.has(c.first + k) {
 				m.outdate(memory)
-				intakes[k].relayed = append(intakes[k].relayed, memory...)
+				intakes[k].relayed = union(intakes[k].relayed, normal(slices.Clone(memory)))
 			}
 		}
 	}

@@ -20,6 +20,10 @@ func byName(a, b run) int {
 	return cmp.Or(cmp.Compare(a.origin.stamp, b.origin.stamp), cmp.Compare(a.places().lo, b.places().lo))
 }
 
+func sortMoves(moves []move) {
+	slices.SortFunc(moves, func(a, b move) int { return cmp.Or(cmp.Compare(a.home, b.home), a.to-b.to, byName(a.run, b.run)) })
+}
+
 // transit is the moves that have been started.
 type transit struct {
 	fetching []member
@@ -28,8 +32,8 @@ type transit struct {
 	exchange *mpi.Exchange
 }
 
-// startMoves sets bytes on their way. Members may run launches until finishMoves, if those need none of them.
-func (c *Call) startMoves(moves []move) {
+// startMoves sets bytes on their way. If meanwhile is set, members may run launches that need none of them until finishMoves.
+func (c *Call) startMoves(moves []move, meanwhile bool) {
 	outgoing := make([][]span, len(c.members))
 	for _, m := range moves {
 		if c.isLocal(int(m.home)) {
@@ -43,7 +47,7 @@ func (c *Call) startMoves(moves []move) {
 			c.transit.fetching = append(c.transit.fetching, c.members[i])
 		}
 	}
-	if len(c.transit.streams) > 0 && !c.hasDevices() {
+	if len(c.transit.streams) > 0 && !c.hasDevices() && meanwhile {
 		c.transit.exchange = new(c.world.Start(c.transit.streams))
 	}
 }
@@ -61,12 +65,11 @@ func (c *Call) finishMoves() {
 	c.transit = transit{}
 }
 
-// streamsOf joins the moves between this rank and each other one.
+// streamsOf joins the sorted moves between this rank and each other one.
 func (c *Call) streamsOf(moves []move) (streams []mpi.Stream) {
 	if c.world == nil {
 		return nil
 	}
-	slices.SortFunc(moves, func(a, b move) int { return cmp.Or(cmp.Compare(a.home, b.home), a.to-b.to, byName(a.run, b.run)) })
 	for len(moves) > 0 {
 		stream, count := mpi.Stream{Peer: moves[0].to}, 0
 		if stream.Peer == c.first {
@@ -83,10 +86,11 @@ func (c *Call) streamsOf(moves []move) (streams []mpi.Stream) {
 
 // carrier returns a function that copies the next bytes of moves into or out of a message.
 func carrier(moves []move, incoming bool) func([]byte) {
+	done := int64(0)
 	return func(message []byte) {
 		for len(message) > 0 {
 			m := &moves[0]
-			next := segment{span{m.lo, min(m.hi, m.lo+int64(len(message)))}, m.shift}
+			next := segment{span{m.lo + done, min(m.hi, m.lo+done+int64(len(message)))}, m.shift}
 			switch {
 			case !incoming:
 				copy(message, next.bytes())
@@ -95,8 +99,8 @@ func carrier(moves []move, incoming bool) func([]byte) {
 			default:
 				m.origin.eachNumbers(next, func(s span) { copy(s.bytes(), message[s.lo-next.lo:]) })
 			}
-			if m.lo, message = next.hi, message[next.size():]; m.isEmpty() {
-				moves = moves[1:]
+			if done, message = done+next.size(), message[next.size():]; done == m.size() {
+				moves, done = moves[1:], 0
 			}
 		}
 	}

@@ -4,12 +4,14 @@ import (
 	"slices"
 
 	"github.com/sinter-go/sinter/internal/runtime/launch"
+	"github.com/sinter-go/sinter/internal/runtime/tile"
 )
 
 // A plan is one way to run a launch. It is in terms of places, so it serves any arrays of the same shapes.
 type plan struct {
 	cut   cut
 	parts []part
+	inspection
 	// zones are the places that several members may write. The plan is impossible if their copies cannot be merged.
 	zones      []zone
 	impossible bool
@@ -27,26 +29,42 @@ type part struct {
 	member int
 	box    launch.Box
 	uses   []use
-	// pieces, if any, are an interior that needs no halo and then the edges. margins counts the widths that have proved too narrow.
-	pieces  []part
-	margins int
+	// peeled holds the ways to cut it up that have been tried. tooNarrow counts the margins in which its halos have not fitted.
+	peeled    map[margin][]part
+	tooNarrow int
 }
 
 func (p *plan) isSplit() bool { return p.cut.kind == intoBlocks }
 
 const (
-	// A member that writes runs shorter than longRun bytes holds a page more for each.
-	longRun, page = 32 << 10, 4 << 10
+	// A member that writes runs shorter than longRun bytes holds a page more for each. Beyond manyRuns, to keep track of one costs as much.
+	longRun, manyRuns, page = 32 << 10, 512, 4 << 10
 	// deviceRun is the bytes that a device could move in the time that it takes to start a transfer.
 	deviceRun = 1 << 10
 )
+
+// leastOverhead estimates what short runs, or runs so many that they are taken as one, would cost a plan. It is far quicker than making that.
+func (c *Call) leastOverhead(j *job, cut cut) (bytes float64) {
+	parts, block := cut.parts(j.Box, c.Size()), j.Launch
+	block.Box = parts[0].box
+	tile.Lattices(&block, j.grids(), nil, func(t *launch.Touch, x tile.Lattice) {
+		if a := j.arrays[j.arrayOf[t.View]]; t.Write {
+			first, _, runs := j.coarsened(a, x)
+			if first.size() < longRun || runs > manyRuns {
+				bytes = max(bytes, (runs-1)*page*float64(len(parts)))
+			}
+			bytes = max(bytes, runs*float64(min(first.size(), a.bytes))*float64(len(parts))-2*float64(a.bytes))
+		}
+	})
+	return bytes
+}
 
 func (c *Call) planFor(j *job, s *site, cut cut) *plan {
 	key := cut.key()
 	if p := s.plans[key]; p != nil {
 		return p
 	}
-	p := &plan{cut: cut, parts: cut.parts(j.Box, c.Size()), overwrites: make([]bool, len(j.arrays))}
+	p := &plan{cut: cut, inspection: s.inspection, parts: cut.parts(j.Box, c.Size()), overwrites: make([]bool, len(j.arrays))}
 	total := 0.0
 	for _, speed := range c.speeds {
 		total += speed
@@ -56,7 +74,7 @@ func (c *Call) planFor(j *job, s *site, cut cut) *plan {
 		if i > 0 && cut.kind == onEach {
 			part.uses = slices.Clone(p.parts[0].uses)
 		} else {
-			part.uses = j.footprint(part.box, s.inspector(j))
+			part.uses = j.footprint(part.box, p.inspector(j))
 		}
 		p.share = max(p.share, part.box.Points(j.Kernel.Rank)/j.Points()*total/float64(c.Size())/c.speeds[part.member])
 	}
@@ -73,7 +91,7 @@ func (c *Call) weigh(j *job, p *plan, a int) {
 	for _, part := range p.parts {
 		needed, written = append(needed, part.uses[a].needed...), append(written, part.uses[a].written...)
 		for _, s := range part.uses[a].written {
-			if s.size() < longRun && p.isSplit() {
+			if (s.size() < longRun || len(part.uses[a].written) > manyRuns) && p.isSplit() {
 				p.scattered += page
 			}
 		}
@@ -112,49 +130,6 @@ func (a spans) overlaps(b spans) (n int) {
 		}
 	}
 	return n
-}
-
-// edgeWork is the least work in a part for which further launches at its edges cost less than waiting for halos.
-const edgeWork = 1 << 17
-
-// piecesOf returns an interior of part that needs nothing of the incoming memory, and then the rest; or else nil.
-func (c *Call) piecesOf(j *job, s *site, p *plan, part *part, incoming spans) []part {
-	if len(incoming) == 0 || !p.isSplit() || len(p.zones) > 0 || j.Kernel.Rounds || j.Work()*p.share < edgeWork && !c.varied {
-		return nil
-	}
-	for ; ; part.pieces, part.margins = nil, part.margins+1 {
-		if part.pieces == nil {
-			boxes := p.cut.peel(j.Box, part.box, 1<<(part.margins/2), part.margins%2 == 1)
-			if boxes == nil {
-				return nil
-			}
-			part.pieces = j.piecesIn(s, p, boxes)
-		}
-		if len(part.pieces) > 0 && !slices.ContainsFunc(j.memoryOf(part.pieces[0].uses, false), incoming.meets) {
-			return part.pieces
-		}
-	}
-}
-
-// piecesIn returns none if they would write the same places.
-func (j *job) piecesIn(s *site, p *plan, boxes []launch.Box) []part {
-	pieces := make([]part, len(boxes))
-	for i, box := range boxes {
-		pieces[i] = part{box: box, uses: j.footprint(box, s.inspector(j))}
-	}
-	for a := range j.arrays {
-		var written []span
-		for _, piece := range pieces {
-			u := &piece.uses[a]
-			if written = append(written, u.written...); !p.overwrites[a] {
-				u.needed = union(u.needed, u.written)
-			}
-		}
-		if total := spans(written).size(); p.overwrites[a] && total > normal(written).size() {
-			return []part{}
-		}
-	}
-	return pieces
 }
 
 // memoryOf returns the addresses that some uses need, or write.

@@ -51,7 +51,22 @@ func normal(list []span) spans {
 	return out
 }
 
-func union(sets ...spans) spans { return normal(slices.Concat(sets...)) }
+// union merges two sets that are in order already.
+func union(a, b spans) spans {
+	if len(a) == 0 {
+		return b
+	} else if len(b) == 0 {
+		return a
+	}
+	all := make([]span, 0, len(a)+len(b))
+	for len(a) > 0 && len(b) > 0 {
+		if b[0].lo < a[0].lo {
+			a, b = b, a
+		}
+		all, a = append(all, a[0]), a[1:]
+	}
+	return normal(append(append(all, a...), b...))
+}
 
 func (a spans) size() (total int64) {
 	for _, s := range a {

@@ -90,6 +90,9 @@ func (e *evaluation) add(box launch.Box, f form) {
 var truths = [...]form{never: exactly(0), always: exactly(1), sometimes: {lo: 0, hi: 1}}
 
 func (e *evaluation) apply(op byte, box launch.Box, x, y form) {
+	if _, first := x.constant(); first && (op == '&' || op == '|' || op == '^') {
+		x, y = y, x
+	}
 	n, constant := y.constant()
 	switch unknown := x == anything || y == anything; {
 	case op == '%' && constant && n > 0:
