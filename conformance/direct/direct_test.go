@@ -66,6 +66,11 @@ func firstLine(text []byte) []byte {
 // check runs an ensemble and each of its instances as plain Go. Of a crash it compares only the first line.
 func check(t *testing.T, device, pkg string, lines []string, flags ...string) ensemble.Summary {
 	t.Helper()
+	return checkWith(t, exec.Command, device, pkg, lines, flags...)
+}
+
+func checkWith(t *testing.T, command func(string, ...string) *exec.Cmd, device, pkg string, lines []string, flags ...string) ensemble.Summary {
+	t.Helper()
 	dir := t.TempDir()
 	read := func(name string) []byte {
 		text, err := os.ReadFile(filepath.Join(dir, name))
@@ -74,7 +79,7 @@ func check(t *testing.T, device, pkg string, lines []string, flags ...string) en
 		}
 		return text
 	}
-	run := exec.Command(filepath.Join(binaries, "sinter"), slices.Concat(
+	run := command(filepath.Join(binaries, "sinter"), slices.Concat(
 		[]string{"ensemble", "-args", "-", "-device", device, "-out", dir, "-json", filepath.Join(dir, "summary.json")}, flags, []string{module + pkg})...)
 	run.Stdin = strings.NewReader(strings.Join(lines, "\n"))
 	report, _ := run.CombinedOutput()

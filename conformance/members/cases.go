@@ -30,6 +30,16 @@ func reverse(y, x []float64) {
 	}
 }
 
+// sample looks up a few elements from all over a table.
+//
+//sinter:compile
+func sample(out, table []float64) {
+	for i := range par.N(len(out)) {
+		r := par.NewRand(7, uint64(i))
+		out[i] = table[r.IntN(len(table))]
+	}
+}
+
 // renewed makes a grid in each step.
 //
 //sinter:compile

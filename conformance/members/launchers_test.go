@@ -72,7 +72,7 @@ func TestUnderMPI(t *testing.T) {
 		}
 		for ranks, device := range jobs {
 			// One rank has nothing to share out.
-			tests := map[bool]string{true: "Halos|SharedWrites|Workloads|Fault|Cancel"}[ranks == 1]
+			tests := map[bool]string{true: "TestHalos|SharedWrites|Workloads|Fault|Cancel"}[ranks == 1]
 			if out, err := start(t, l, ranks, device, nil, "-test.run", tests); err != nil || strings.Count(out, "PASS") != ranks {
 				t.Errorf("%d ranks of %s: %v\n%s", ranks, device, err, out)
 			}

@@ -48,6 +48,7 @@ func (m measurer) between(work func() error) int64 {
 type operand struct {
 	got, want []float64
 	columns   int
+	kept      *sinter.Kept
 }
 
 func (o operand) rows(flat []float64) [][]float64 {
@@ -57,26 +58,31 @@ func (o operand) rows(flat []float64) [][]float64 {
 // operands returns some of the given numbers of rows, and a function that releases and compares them.
 func (m measurer) operands(columns int, rows ...int) ([]operand, func()) {
 	var all []operand
-	var keeps []*sinter.Kept
 	for seed, n := range rows {
-		o := operand{make([]float64, n*columns), make([]float64, n*columns), columns}
+		o := operand{make([]float64, n*columns), make([]float64, n*columns), columns, nil}
 		kept, err := m.dev.Keep(o.got)
 		if fill(o.want, seed); columns == 1 {
 			m.must(err, fillOn(m.ctx, m.dev, o.got, seed))
 		} else {
 			m.must(err, fillRowsOn(m.ctx, m.dev, o.rows(o.got), seed))
 		}
-		all, keeps = append(all, o), append(keeps, kept)
+		o.kept = kept
+		all = append(all, o)
 	}
 	return all, func() {
 		m.Helper()
-		for i, o := range all {
-			m.must(keeps[i].Release())
-			if !slices.EqualFunc(o.got, o.want, func(a, b float64) bool { return math.Abs(a-b) <= 1e-7 }) {
-				m.Errorf("operand %d differs from plain Go's", i)
-			}
+		for _, o := range all {
+			m.must(o.compare(), o.kept.Release())
 		}
 	}
+}
+
+func (o operand) compare() error {
+	err := o.kept.Pull()
+	if err == nil && !slices.EqualFunc(o.got, o.want, func(a, b float64) bool { return math.Abs(a-b) <= 1e-7 }) {
+		return errors.New("an operand differs from plain Go's")
+	}
+	return err
 }
 
 // cutFaces returns the fewest faces across an n-cube that leave each member an equal block, cut along one or two axes.

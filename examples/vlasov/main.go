@@ -94,7 +94,7 @@ func (o options) Run(ctx context.Context, dev *sinter.Device) (report string, er
 	h, err := p.evolve(ctx, dev, steps, o.dt, func() { _ = bar.Add(1) })
 	elapsed := time.Since(start)
 	_ = bar.Clear() // a bar that cannot be drawn is no reason to lose the run
-	if err != nil {
+	if err != nil || dev.Rank() > 0 {
 		return "", err
 	}
 	for _, out := range o.outputs() {

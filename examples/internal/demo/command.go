@@ -47,7 +47,10 @@ func runOn(device string, o Options) (report string, err error) {
 	if err != nil {
 		return "", err
 	}
-	report, err = o.Run(context.Background(), dev)
+	if report, err = o.Run(context.Background(), dev); dev.Rank() > 0 {
+		// Under MPI every rank has the same.
+		report = ""
+	}
 	return report, errors.Join(err, dev.Close())
 }
 

@@ -28,6 +28,8 @@ type Kernel struct {
 	Results []Result
 	// Accumulators are the views that threads may update private copies of.
 	Accumulators []Accumulator
+	// Lookups counts the loads that a point makes through each pointer whose array may be on other GPUs.
+	Lookups map[*ir.Value]int
 	// WriteOnly holds the stores to arrays that the kernel is given and touches nowhere else.
 	WriteOnly map[ir.Stmt]bool
 }
@@ -80,7 +82,7 @@ func KernelOf(p *ir.Program, fn *ir.Func, launch *ir.Launch) *Kernel {
 	}
 	k.layOutScalars(b, scalars)
 	nest := analysis.NestOf(b, k.Loop)
-	k.WriteOnly, k.Accumulators = writeOnly(nest), k.accumulators(nest)
+	k.WriteOnly, k.Accumulators, k.Lookups = writeOnly(nest), k.accumulators(nest), k.lookups(nest)
 	return k
 }
 

@@ -10,14 +10,15 @@ import (
 
 // Constants and functions keep their names from cuda.h, against which a test checks them.
 const (
-	CUDA_SUCCESS                       = 0
-	CUDA_ERROR_OUT_OF_MEMORY           = 2
-	CUDA_ERROR_STUB_LIBRARY            = 34
-	CUDA_ERROR_DEVICE_UNAVAILABLE      = 46
-	CUDA_ERROR_NO_DEVICE               = 100
-	CUDA_ERROR_JIT_COMPILER_NOT_FOUND  = 221
-	CUDA_ERROR_UNSUPPORTED_PTX_VERSION = 222
-	CUDA_ERROR_SYSTEM_DRIVER_MISMATCH  = 803
+	CUDA_SUCCESS                           = 0
+	CUDA_ERROR_OUT_OF_MEMORY               = 2
+	CUDA_ERROR_STUB_LIBRARY                = 34
+	CUDA_ERROR_DEVICE_UNAVAILABLE          = 46
+	CUDA_ERROR_NO_DEVICE                   = 100
+	CUDA_ERROR_JIT_COMPILER_NOT_FOUND      = 221
+	CUDA_ERROR_UNSUPPORTED_PTX_VERSION     = 222
+	CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED = 704
+	CUDA_ERROR_SYSTEM_DRIVER_MISMATCH      = 803
 
 	CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK       = 8
 	CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT              = 16
@@ -72,6 +73,10 @@ type api struct {
 	cuFuncGetAttribute        dynlib.Func
 	cuFuncSetAttribute        dynlib.Func
 	cuLaunchKernel            dynlib.Func
+	cuDeviceCanAccessPeer     dynlib.Func
+	cuCtxEnablePeerAccess     dynlib.Func
+	cuMemcpyPeerAsync         dynlib.Func
+	cuStreamWaitEvent         dynlib.Func
 }
 
 const driverVariable = "SINTER_CUDA_LIBRARY"
@@ -125,6 +130,10 @@ func loadAPI() (*api, error) {
 		cuFuncGetAttribute:        library.Func("cuFuncGetAttribute"),
 		cuFuncSetAttribute:        library.Func("cuFuncSetAttribute"),
 		cuLaunchKernel:            library.Func("cuLaunchKernel"),
+		cuDeviceCanAccessPeer:     library.Func("cuDeviceCanAccessPeer"),
+		cuCtxEnablePeerAccess:     library.Func("cuCtxEnablePeerAccess"),
+		cuMemcpyPeerAsync:         library.Func("cuMemcpyPeerAsync"),
+		cuStreamWaitEvent:         library.Func("cuStreamWaitEvent"),
 	}
 	if err := library.Missing(); err != nil {
 		return nil, fmt.Errorf("no driver for CUDA 11 or later (%w): %s", err, advice)

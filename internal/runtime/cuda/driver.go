@@ -26,6 +26,7 @@ type driver struct {
 	device          int32
 	context, stream uintptr
 	fences          [gpu.Fences]uintptr
+	peering
 
 	staging       []byte
 	stops         []uint32
@@ -130,6 +131,9 @@ func (d *driver) release() error {
 		return nil
 	}
 	errs := []error{d.Wait()}
+	if d.pulls != 0 {
+		errs = append(errs, cu.call(cu.cuStreamSynchronize, d.pulls), cu.call(cu.cuStreamDestroy, d.pulls))
+	}
 	for _, module := range d.modules {
 		errs = append(errs, cu.call(cu.cuModuleUnload, module))
 	}
@@ -142,7 +146,7 @@ func (d *driver) release() error {
 	if d.stops != nil {
 		errs = append(errs, cu.call(cu.cuMemFreeHost, uintptr(unsafe.Pointer(&d.stops[0]))))
 	}
-	for _, event := range d.fences {
+	for _, event := range append(d.fences[:], d.mark, d.pulled) {
 		if event != 0 {
 			errs = append(errs, cu.call(cu.cuEventDestroy, event))
 		}

@@ -27,6 +27,8 @@ import (
 const (
 	// DevicesVariable is the number of devices, 1 by default. It is read at each call.
 	DevicesVariable = "SINTER_TEST_CUDA_DEVICES"
+	// PeersVariable is 0 if the devices cannot address each other. It is read at each call.
+	PeersVariable = "SINTER_TEST_CUDA_PEERS"
 	// MemoryVariable is a device's memory in bytes, 2 GB by default. It is read at each call.
 	MemoryVariable = "SINTER_TEST_CUDA_MEMORY"
 	// ArchitectureVariable is the compute capability, 90 by default. It is read at each call.

@@ -49,6 +49,6 @@ func (c *Call) blocked(l *launch.Launch) (s shape, pays bool) {
 	if s.words, s.shared = append(s.words, s.shared), s.shared+uint64(form.Tiles); s.shared > uint64(c.info.SharedBytes) {
 		return s, false
 	}
-	s.kernel = c.kernel(c.module, form)
+	s.kernel = c.kernel(form)
 	return s, s.kernel.MaxThreads() >= s.threads
 }

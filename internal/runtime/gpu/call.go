@@ -55,6 +55,8 @@ type Call struct {
 	part   *Part
 	probe  *mirror
 	probed [wordBytes]byte
+	// lent are the blocks that other devices are using.
+	lent []*block
 
 	// bound holds the nested views that were ready at the engine's version boundAt.
 	bound   map[nestedView]bool
@@ -180,6 +182,7 @@ func (c *Call) End() error {
 
 func (c *Call) clearAway() {
 	delete(c.calls, c)
+	c.endLoans()
 	if c.drop(&c.own, func(*mirror) bool { return true }); c.status != nil {
 		c.status.block.release()
 	}

@@ -30,18 +30,28 @@ func (e *Engine) CanCompile() error {
 	})
 }
 
+// A variant is a form, which may look elements up on other devices.
+type variant struct {
+	form    *launch.Form
+	distant bool
+}
+
 // kernel returns the code of a form: from the disk, from the compiler, or else from the module's PTX.
-func (e *Engine) kernel(module *launch.Module, form *launch.Form) Kernel {
-	if k := e.kernels[form]; k != nil {
+func (c *Call) kernel(form *launch.Form) Kernel {
+	e, key := c.Engine, variant{form, c.part != nil && len(c.part.Distant) > 0}
+	if k := e.kernels[key]; k != nil {
 		return k
 	}
 	dialect := e.info.Dialect
+	if key.distant {
+		dialect += "#define DISTANT\n"
+	}
 	if e.info.Processor {
 		dialect += "#define ONE_THREAD\n"
 	}
-	k, err := e.build(module, Program(dialect, form.Source))
+	k, err := e.build(c.module, Program(dialect, form.Source))
 	must(err)
-	e.kernels[form] = k
+	e.kernels[key] = k
 	return k
 }
 

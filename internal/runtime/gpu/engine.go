@@ -6,8 +6,6 @@ import (
 	"os"
 	"sync"
 	"sync/atomic"
-
-	"github.com/sinter-go/sinter/internal/runtime/launch"
 )
 
 // Counters are an engine's running totals.
@@ -36,8 +34,10 @@ type Engine struct {
 	driver   Driver
 	heap     heap
 	transfer stager
-	kernels  map[*launch.Form]Kernel
+	kernels  map[variant]Kernel
 	kept     table
+	// pulling is set while copies from other devices run beside the queue.
+	pulling bool
 	// lazy holds the Keeps whose arrays get mirrors only as launches need them.
 	lazy []*Keep
 	// partlyKept is set while some kept mirror also covers memory that is not kept.
@@ -57,7 +57,7 @@ type Engine struct {
 
 // NewEngine takes over a driver, and closes it on failure.
 func NewEngine(driver Driver) (*Engine, error) {
-	e := &Engine{info: driver.Info(), mapping: Mapping(os.Getenv(MappingVariable)), cache: openDiskCache(), driver: driver, kernels: map[*launch.Form]Kernel{}, calls: map[*Call]bool{}}
+	e := &Engine{info: driver.Info(), mapping: Mapping(os.Getenv(MappingVariable)), cache: openDiskCache(), driver: driver, kernels: map[variant]Kernel{}, calls: map[*Call]bool{}}
 	if err := e.mapping.check(); err != nil {
 		return nil, errors.Join(err, driver.Close())
 	}

@@ -2,6 +2,7 @@ package gpu
 
 import (
 	"encoding/binary"
+	"slices"
 	"unsafe"
 	"weak"
 
@@ -20,6 +21,9 @@ type Part struct {
 	Zero, Relayed, Read, Written []Span
 	// Private is the memory that Synchronise leaves on the device.
 	Private []Span
+	// Distant, in address order, is where the kernel finds the views that are listed in Lookups. Those are empty in the launch.
+	Distant []Loan
+	Lookups []int
 	// Tag comes back with a fault.
 	Tag uint32
 }
@@ -68,6 +72,9 @@ func hullAt(l *launch.Launch, base unsafe.Pointer) (n need) {
 func (c *Call) bindPart(l *launch.Launch, save func(*mirror, span)) []Address {
 	c.placeViews(l)
 	p := c.part
+	if len(p.Distant) > 0 {
+		c.putDistant(p.Distant)
+	}
 	c.eachMeeting(p.Private, func(m *mirror, s span) { m.temporary = m.temporary || s == m.span })
 	c.eachMeeting(p.Zero, func(m *mirror, s span) { m.change(s, func(_ span, st state) state { return state{allZero, st.keeps} }) })
 	c.transfer.relaying = true
@@ -80,8 +87,10 @@ func (c *Call) bindPart(l *launch.Launch, save func(*mirror, span)) []Address {
 	}
 	c.eachMeeting(p.Written, c.written)
 	c.bases = c.bases[:0]
-	for _, v := range l.Views {
-		if hull := hullAt(l, v.Base); hull.objects != nil {
+	for i, v := range l.Views {
+		if hull := hullAt(l, v.Base); slices.Contains(p.Lookups, i) {
+			c.bases = append(c.bases, Address(uintptr(v.Base))|distantBit)
+		} else if hull.objects != nil {
 			c.bases = append(c.bases, c.holding(hull.span).address(uintptr(v.Base)))
 		} else {
 			c.bases = append(c.bases, c.addressOf(v.Base))

@@ -37,6 +37,21 @@ INLINE u32 batched_launch(GLOBAL const u64 *firsts, u32 count, u32 group) {
 #define EXCHANGE(i) shared_words[i]
 #define SHARED(offset) ((LOCAL char *)shared_words + (offset))
 
+#ifdef DISTANT
+/* An array that is spread over several devices has the host's addresses, with bit 62 set. The status leads to a table: how many
+   parts there are, and for each its start and how far from that it lies. */
+INLINE u64 locate(GLOBAL const u64 *table, u64 address) {
+	u64 found = 0;
+	for (u64 step = (u64)1 << (len64(table[0]) - 1); step > 0; step /= 2) {
+		if (found + step < table[0] && table[1 + 2 * (found + step)] <= address) found += step;
+	}
+	return address + table[2 + 2 * found];
+}
+#define LOOK_UP(T, address, near) ((address) >> 62 ? *(GLOBAL const T *)RESOLVE(locate(&WORD(WORD(status, 10), 0), address)) : (near))
+#else
+#define LOOK_UP(T, address, near) (near)
+#endif
+
 #define WIDE(T, N) typedef struct ALIGNED(N * sizeof(T)) { T lane[N]; } T##x##N;
 #define WIDES(T) WIDE(T, 2) WIDE(T, 4)
 WIDES(i8) WIDES(i16) WIDES(i32) WIDES(u8) WIDES(u16) WIDES(u32) WIDES(f32)

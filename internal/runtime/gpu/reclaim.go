@@ -33,6 +33,7 @@ func (c *Call) sweepIfDue(launchBytes uint64, arrived bool) {
 }
 
 func (c *Call) sweep() {
+	c.joinPulls()
 	// Those that are held weakly go with their arrays, and cost no transfer that way.
 	stays := func(m *mirror) bool { return m.used || m.temporary || m.base == nil }
 	c.giveBack(slices.DeleteFunc(slices.Clone(c.own), stays), whole)
@@ -47,6 +48,7 @@ func (c *Call) sweep() {
 
 // evict gives the driver all the memory that the call holds. Even its status could pin a large slab.
 func (c *Call) evict() {
+	c.joinPulls()
 	if c.collect(); c.status != nil {
 		c.status.block.release()
 		c.status = nil

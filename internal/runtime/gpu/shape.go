@@ -116,7 +116,7 @@ func (c *Call) lay(l *launch.Launch, form *launch.Form, capacities []uint64, tea
 	if s.shared > uint64(c.info.SharedBytes) && teams {
 		return s
 	}
-	for s.kernel = c.kernel(c.module, form); s.threads > max(s.kernel.MaxThreads(), 1); s.house(capacities) {
+	for s.kernel = c.kernel(form); s.threads > max(s.kernel.MaxThreads(), 1); s.house(capacities) {
 		s.threads /= 2
 	}
 	if !teams {

@@ -165,6 +165,7 @@ func (s *stager) mark() {
 func (s *stager) reach() {
 	for _, half := range []int{(s.half + 1) % Fences, s.half} {
 		if len(s.arrivals[half]) > 0 {
+			s.engine.Waits.Add(1)
 			must(s.engine.driver.Await(half))
 			s.deliver(half)
 		}

@@ -184,7 +184,7 @@ func (sp *space) adopt(fresh table) {
 }
 
 func (sp *space) absorb(m, old *mirror) {
-	if old.patches != nil {
+	if sp.joinPulls(); old.patches != nil {
 		sp.giveBack(table{old}, whole)
 	}
 	m.anchors, m.temporary = append(append(m.anchors, old.anchors...), old.start()), m.temporary || old.temporary

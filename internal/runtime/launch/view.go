@@ -21,6 +21,8 @@ type ViewShape struct {
 	Idle bool
 	// Mixed is nil if the elements at the end of the hops are numbers of one type and nothing else.
 	Mixed *Mixed
+	// Lookups, unless 0, counts the loads that a point makes, at indices that follow no stride. A GPU can make those in the memory of others.
+	Lookups int
 	// Unit is the size of the narrowest scalar that is written, or 0 if copies of the view that have been written apart cannot be merged.
 	Unit uintptr
 	// Accumulator is set if the kernel only accumulates into the view, and Private if it lets each thread have a copy.

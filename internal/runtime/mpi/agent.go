@@ -32,6 +32,7 @@ type agent struct {
 	exited atomic.Bool
 	status int
 
+	waiting  courtesy
 	messages []*request
 	// notices are this rank's, on their way. told is the last, and sent and received count them.
 	notices        []*request
@@ -45,7 +46,7 @@ func (a *agent) serve() {
 		seen := a.box.bell.count.Load()
 		if work := command(a.box.work.Swap(0)); work != 0 {
 			a.obey(work)
-			a.box.bell.spin(seen)
+			a.box.bell.spin(seen, a.idle)
 		} else if a.exited.Load() {
 			break
 		} else if a.box.bell.nap(seen, pollTime); a.api != nil && a.box.work.Load() == 0 {
@@ -56,6 +57,15 @@ func (a *agent) serve() {
 		a.bidFarewell()
 		a.finalise()
 	}
+}
+
+// idle yields to the program, which may well keep the core for long.
+func (a *agent) idle() bool {
+	if time.Now().Before(a.waiting.resumes) {
+		return false
+	}
+	yield()
+	return true
 }
 
 func (a *agent) obey(work command) {
@@ -122,8 +132,8 @@ func (a *agent) await(requests []*request, hopeless func() bool) {
 	for len(requests) > 0 {
 		if a.isDone(requests[0]) {
 			requests = requests[1:]
-		} else if waited := time.Since(began); waited < eagerTime {
-			yield()
+		} else if waited := time.Since(began); waited < eagerTime && a.waiting.yield() {
+			continue
 		} else if a.passNotices(); hopeless() {
 			fmt.Fprintf(os.Stderr, "sinter: rank %d has exited with status %d while others need it, which ends the job\n", a.box.rank, a.status)
 			a.abort(max(a.status, 1))

@@ -53,9 +53,12 @@ func (b *mailbox) send(c command) {
 	b.ring()
 }
 
+// asking is the program's.
+var asking courtesy
+
 func (b *mailbox) ask(c command) {
 	seen := b.answers.count.Load()
-	if b.send(c); !b.answers.spin(seen) {
+	if b.send(c); !b.answers.spin(seen, asking.yield) {
 		b.answers.await(seen)
 	}
 }
@@ -88,11 +91,26 @@ func (s *signal) raise() {
 const spinTime = 500 * time.Microsecond
 
 // spin reports whether the count soon differs from seen. The other process may need this one's core for that.
-func (s *signal) spin(seen uint32) bool {
-	for began := time.Now(); s.count.Load() == seen; yield() {
-		if time.Since(began) > spinTime {
+func (s *signal) spin(seen uint32, yield func() bool) bool {
+	for began := time.Now(); s.count.Load() == seen; {
+		if time.Since(began) > spinTime || !yield() {
 			return false
 		}
+	}
+	return true
+}
+
+// A courtesy yields the core, unless some busy process has lately kept it for a whole time slice. One that sleeps gets it back sooner.
+type courtesy struct{ resumes time.Time }
+
+func (c *courtesy) yield() bool {
+	const timeSlice, patience = time.Millisecond, 16
+	began := time.Now()
+	if began.Before(c.resumes) {
+		return false
+	}
+	if yield(); time.Since(began) > timeSlice {
+		c.resumes = time.Now().Add(patience * min(time.Since(began), 4*timeSlice))
 	}
 	return true
 }

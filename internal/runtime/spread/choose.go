@@ -33,7 +33,9 @@ type site struct {
 	last *plan
 	// reviewed is what uses was when the plan was last compared with others.
 	uses, reviewed uint
-	price, paid    int64
+	// lookedUp counts the bytes that have been read on other members in place of a copy.
+	lookedUp    float64
+	price, paid int64
 }
 
 type siteKey struct {
@@ -82,26 +84,36 @@ func (c *Call) siteOf(j *job) *site {
 		c.sites[key] = s
 	}
 	if s.era != c.era {
-		s.era, s.last, s.uses, s.price, s.paid = c.era, nil, 0, 0, 0
+		s.era, s.last, s.uses, s.price, s.paid, s.lookedUp = c.era, nil, 0, 0, 0, 0
 	}
 	return s
 }
 
 // price counts the bytes that the members lack for a plan.
-func (c *Call) price(d *directory, j *job, p *plan) (bytes int64) {
-	for i, a := range j.arrays {
-		for k := range p.parts {
-			member := p.parts[k].member
-			a.byAddress(p.parts[k].uses[i].needed, func(s segment) {
-				d.each(s.span, func(r run) {
-					if !r.holders.has(member) && (r.source == fromHome || r.source == fromHost && c.hasDevices()) {
-						bytes += r.size()
-					}
-				})
-			})
+func (c *Call) price(d *directory, j *job, p *plan) int64 {
+	bytes := p.merged
+	for i := range j.arrays {
+		lacking := c.priceOf(d, j, p, i)
+		if lookups := c.lookupsIn(j, p, i); lookups > 0 && lookups <= distantShare*float64(lacking) {
+			lacking = int64(lookups)
 		}
+		bytes += lacking
 	}
-	return bytes + p.merged
+	return bytes
+}
+
+func (c *Call) priceOf(d *directory, j *job, p *plan, array int) (bytes int64) {
+	for k := range p.parts {
+		member := p.parts[k].member
+		j.arrays[array].byAddress(p.parts[k].uses[array].needed, func(s segment) {
+			d.each(s.span, func(r run) {
+				if !r.holders.has(member) && (r.source == fromHome || r.source == fromHost && c.hasDevices()) {
+					bytes += r.size()
+				}
+			})
+		})
+	}
+	return bytes
 }
 
 func (c *Call) isMinor(j *job) bool {
@@ -263,7 +275,7 @@ func (c *Call) costAfter(j *job, p *plan, next []repeated) (total float64) {
 		if s.inspected != 0 {
 			break
 		}
-		c.acquire(d, j, p, func(int, run) {})
+		c.acquire(d, j, p, nil, func(int, run) {})
 		c.release(d, j, p, func(int, run) {})
 		var cost float64
 		j = later.job

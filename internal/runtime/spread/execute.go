@@ -1,6 +1,8 @@
 package spread
 
 import (
+	"slices"
+
 	"github.com/sinter-go/sinter/internal/runtime/gpu"
 	"github.com/sinter-go/sinter/internal/runtime/launch"
 )
@@ -56,14 +58,19 @@ func (c *Call) perform(s *step, rest []launch.Box) {
 		c.Unsplit.Add(1)
 	}
 	o := c.newOutcome(s.job, s.plan)
+	for i, m := range c.members {
+		m.outdate(s.intakes[i].all)
+	}
 	c.startMoves(s.moves, rest == nil)
+	distant := c.lend(s)
 	var late []func()
 	for i := range s.plan.parts {
 		if part := &s.plan.parts[i]; c.isLocal(part.member) && rest == nil {
-			late = append(late, c.startPart(s, part, o))
+			late = append(late, c.startPart(s, part, distant[part.member-c.first], o))
 		}
 	}
 	c.finishMoves()
+	c.receive(s)
 	saved := c.saveZones(s)
 	for _, finish := range late {
 		finish()
@@ -75,6 +82,7 @@ func (c *Call) perform(s *step, rest []launch.Box) {
 			c.members[0].run(edge, new(gpu.Part), position{s.number, box.Lo})
 		}
 	}
+	c.reclaim(s)
 	changes := c.collectChanges(s.job, s.plan, saved)
 	for i, m := range c.members {
 		m.outdate(s.intakes[i].lost)
@@ -83,9 +91,8 @@ func (c *Call) perform(s *step, rest []launch.Box) {
 }
 
 // startPart runs what it can of a part while its halos travel, and returns a function for the rest.
-func (c *Call) startPart(s *step, whole *part, o *outcome) func() {
+func (c *Call) startPart(s *step, whole *part, distant []gpu.Loan, o *outcome) func() {
 	m, in := c.local(whole.member), &s.intakes[whole.member-c.first]
-	m.outdate(in.all)
 	zero := onHost(in.zero)
 	run := func(piece *part, relayed []span) {
 		l, memory := s.over(piece.box), &gpu.Part{Zero: zero}
@@ -93,13 +100,16 @@ func (c *Call) startPart(s *step, whole *part, o *outcome) func() {
 			s.narrow(l, whole)
 			memory.Read, memory.Written = onHost(s.memoryOf(piece.uses, false)), onHost(s.memoryOf(piece.uses, true))
 			memory.Relayed, memory.Private = onHost(relayed), onHost(in.private)
+			for _, a := range s.distant {
+				memory.Distant, memory.Lookups = distant, append(memory.Lookups, slices.Index(s.arrayOf, a))
+			}
 		}
 		if c.mayRun(s.job) {
 			m.run(l, memory, position{s.number, piece.box.Lo})
 		}
 		o.add(whole.member, l)
 	}
-	pieces := c.piecesOf(s, whole, in.relayed)
+	pieces := c.piecesOf(s, whole, in.incoming)
 	if pieces == nil {
 		return func() { run(whole, in.relayed) }
 	}
@@ -111,4 +121,29 @@ func (c *Call) startPart(s *step, whole *part, o *outcome) func() {
 			run(&pieces[i], in.relayed)
 		}
 	}
+}
+
+// narrow cuts l's views down to the elements that a part uses.
+func (s *step) narrow(l *launch.Launch, part *part) {
+	l.Views = slices.Clone(l.Views)
+	for view, a := range s.arrayOf {
+		v := &l.Views[view]
+		if v.Lo = v.Hi; a >= 0 && !slices.Contains(s.distant, a) {
+			v.Lo, v.Hi = s.arrays[a].elementsAt(normal([]span{part.uses[a].needed.hull(), part.uses[a].written.hull()}).hull())
+		}
+	}
+}
+
+// memoryOf returns the addresses that some uses need, or write.
+func (s *step) memoryOf(uses []use, written bool) (list []span) {
+	for i, a := range s.arrays {
+		if slices.Contains(s.distant, i) {
+			continue
+		} else if written {
+			list = a.addresses(list, uses[i].written)
+		} else {
+			list = a.addresses(list, uses[i].needed)
+		}
+	}
+	return list
 }

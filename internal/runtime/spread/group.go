@@ -48,6 +48,9 @@ type Group struct {
 	only     []set
 	everyone set
 	varied   bool
+	// peers is set if the accelerators can address each other, and canCompile reports whether they can have kernels that do.
+	peers      bool
+	canCompile func() bool
 	// opened is the number of the call that opened it under MPI.
 	opened uint32
 	// alone is this rank by itself, for calls that cannot be matched with those of the others.
@@ -93,6 +96,7 @@ func newGroup(size int, engines []*gpu.Engine) *Group {
 // OfEngines joins accelerators in this process.
 func OfEngines(engines []*gpu.Engine) (*Group, error) {
 	g := newGroup(len(engines), engines)
+	g.peers, g.canCompile = gpu.ArePeers(engines), sync.OnceValue(func() bool { return engines[0].CanCompile() == nil })
 	return g, g.configure()
 }
 

@@ -74,7 +74,7 @@ const (
 
 // piecesOf returns an interior of a part that needs nothing of the incoming memory, and then the rest; or else nil.
 func (c *Call) piecesOf(s *step, whole *part, incoming spans) []part {
-	if len(incoming) == 0 || !s.plan.isSplit() || len(s.plan.zones) > 0 || s.Kernel.Rounds || s.Work()*s.plan.share < edgeWork && !c.varied {
+	if len(incoming) == 0 || !s.plan.isSplit() || len(s.plan.zones)+len(s.distant) > 0 || s.Kernel.Rounds || s.Work()*s.plan.share < edgeWork && !c.varied {
 		return nil
 	}
 	for ; ; whole.tooNarrow++ {

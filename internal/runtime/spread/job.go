@@ -122,17 +122,6 @@ func (j *job) over(box launch.Box) *launch.Launch {
 	return &l
 }
 
-// narrow cuts l's views down to the elements that a part uses.
-func (j *job) narrow(l *launch.Launch, part *part) {
-	l.Views = slices.Clone(l.Views)
-	for view, a := range j.arrayOf {
-		v := &l.Views[view]
-		if v.Lo = v.Hi; a >= 0 {
-			v.Lo, v.Hi = j.arrays[a].elementsAt(normal([]span{part.uses[a].needed.hull(), part.uses[a].written.hull()}).hull())
-		}
-	}
-}
-
 func (j *job) abandon() {
 	for _, p := range j.results {
 		p.Done = true

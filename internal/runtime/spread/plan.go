@@ -131,15 +131,3 @@ func (a spans) overlaps(b spans) (n int) {
 	}
 	return n
 }
-
-// memoryOf returns the addresses that some uses need, or write.
-func (j *job) memoryOf(uses []use, written bool) (list []span) {
-	for i, a := range j.arrays {
-		if written {
-			list = a.addresses(list, uses[i].written)
-		} else {
-			list = a.addresses(list, uses[i].needed)
-		}
-	}
-	return list
-}

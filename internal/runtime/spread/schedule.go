@@ -16,6 +16,9 @@ type step struct {
 	// intakes go with the members in this process. moves involve those, and are in the order in which ranks send them.
 	intakes []intake
 	moves   []move
+	// exposures take the place of moves between peers. distant lists the arrays that stay where they are.
+	exposures []exposure
+	distant   []int
 	// between and price are what it adds to the group's count and to its site's.
 	between, price int64
 }
@@ -25,6 +28,8 @@ type intake struct {
 	// Of all that it lacks, some is relayed from other members and some is to be cleared.
 	all, zero []span
 	relayed   spans
+	// incoming is that and what is copied from peers.
+	incoming spans
 	// private is the memory that is the call's own, of which no mirror need come back. lost is what others then write.
 	private, lost []span
 }
@@ -61,7 +66,7 @@ func periodOf(steps []step, next []*job) int {
 		repeats := true
 		for i := 0; i < period && repeats; i++ {
 			s := &last[i]
-			repeats = s.plan == before[i].plan && len(s.plan.zones) == 0 && s.plan.inspected == 0 && s.isLike(before[i].job) && s.isLike(next[i])
+			repeats = s.plan == before[i].plan && len(s.plan.zones)+len(s.distant)+len(before[i].distant) == 0 && s.plan.inspected == 0 && s.isLike(before[i].job) && s.isLike(next[i])
 		}
 		if repeats {
 			return period
@@ -83,12 +88,16 @@ func (c *Call) newStep(jobs []*job) step {
 	s.plan, s.price = c.choose(jobs, s.site)
 	c.executed++
 	c.clearZones(j, s.plan)
-	c.acquire(&c.directory, j, s.plan, func(member int, r run) { c.lacks(&s, member, r) })
+	s.distant = c.chooseDistant(&s)
+	c.acquire(&c.directory, j, s.plan, s.distant, func(member int, r run) { c.lacks(&s, member, r) })
+	c.exposeDistant(&s)
 	sortMoves(s.moves)
+	sortExposures(s.exposures)
 	for i := range s.plan.parts {
 		if part := &s.plan.parts[i]; c.isLocal(part.member) {
 			in := &s.intakes[part.member-c.first]
 			in.relayed = normal(in.relayed)
+			in.incoming = union(normal(in.incoming), in.relayed)
 			c.survey(j, part, in)
 		}
 	}
@@ -109,7 +118,11 @@ func (c *Call) lacks(s *step, member int, r run) {
 	if relayed {
 		s.between += r.size()
 	}
-	if r.source == fromHome && (c.isLocal(member) || c.isLocal(int(r.home))) {
+	if r.source == fromHome && c.peers && !r.origin.holdsPointers() {
+		s.exposures = append(s.exposures, exposure{span: r.span, from: int(r.home), to: member})
+		s.intakes[member].incoming = append(s.intakes[member].incoming, r.span)
+		return
+	} else if r.source == fromHome && (c.isLocal(member) || c.isLocal(int(r.home))) {
 		s.moves = append(s.moves, move{r, member})
 	}
 	if !c.isLocal(member) {
@@ -123,10 +136,10 @@ func (c *Call) lacks(s *step, member int, r run) {
 	}
 }
 
-// acquire makes each member a holder of what it needs, and shows lacks what that changes.
-func (c *Call) acquire(d *directory, j *job, p *plan, lacks func(member int, r run)) {
+// acquire makes each member a holder of what it needs of all but the distant arrays, and shows lacks what that changes.
+func (c *Call) acquire(d *directory, j *job, p *plan, distant []int, lacks func(member int, r run)) {
 	for i, a := range j.arrays {
-		for k := range p.parts {
+		for k := 0; k < len(p.parts) && !slices.Contains(distant, i); k++ {
 			member := p.parts[k].member
 			a.byAddress(p.parts[k].uses[i].needed, func(s segment) {
 				d.update(s.span, func(r run) state {

@@ -217,6 +217,13 @@ func (p *gpuPrinter) load(s *ir.Load) string {
 }
 
 func (p *gpuPrinter) source(s *ir.Load) string {
+	if p.kernel.Lookups[s.Addr.Root()] > 0 && p.blocking == nil {
+		return call("LOOK_UP", storedType(s.Result.Type), p.value(s.Addr), p.nearSource(s))
+	}
+	return p.nearSource(s)
+}
+
+func (p *gpuPrinter) nearSource(s *ir.Load) string {
 	if p.spaceOf(s.Addr) == "GLOBAL" && p.isReadOnly(s) && !p.kernel.Off.Has(technique.ReadOnly) {
 		return call("READ_ONLY", p.pointerTo(s.Addr, s.Result.Type))
 	}

@@ -24,6 +24,11 @@ func (f *File) viewShapes(k *emit.Kernel) string {
 		if v.Idle {
 			text += ", Idle: true"
 		}
+		for _, arg := range k.Pointers {
+			if arg.Slot == i && k.Lookups[arg.Param] > 0 {
+				text += fmt.Sprint(", Lookups: ", k.Lookups[arg.Param])
+			}
+		}
 		s := sharing[i]
 		if at := slices.IndexFunc(k.Accumulators, func(a emit.Accumulator) bool { return a.Slot == i }); at >= 0 {
 			s.Op, s.Unit, text = k.Accumulators[at].Op, k.Accumulators[at].Type, text+", Private: true"

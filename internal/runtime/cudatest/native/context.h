@@ -49,6 +49,8 @@ struct Context {
   // What kernels may use; null after a change to the allocations.
   std::shared_ptr<const std::vector<Range>> global_memory;
   size_t used_bytes = 0;
+  // The contexts whose memory its kernels may use too.
+  std::map<CUdevice, std::weak_ptr<Context>> peers;
 
   void require_healthy() const {
     if (*fault) throw **fault;

@@ -8,4 +8,5 @@
 #include "memory.h"
 #include "module.h"
 #include "ordering.h"
+#include "peers.h"
 #include "transfer.h"

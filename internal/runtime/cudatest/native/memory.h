@@ -33,7 +33,7 @@ inline const Allocation *allocation_at(const Context &context, uintptr_t address
   return allocation.mapping->range.holds(address, 1) ? &allocation : nullptr;
 }
 
-inline std::shared_ptr<const std::vector<Range>> global_memory(Context &context) {
+inline std::shared_ptr<const std::vector<Range>> own_memory(Context &context) {
   if (!context.global_memory) {
     std::vector<Range> ranges;
     for (auto &[start, allocation] : context.allocations) {
@@ -42,6 +42,17 @@ inline std::shared_ptr<const std::vector<Range>> global_memory(Context &context)
     context.global_memory = std::make_shared<const std::vector<Range>>(std::move(ranges));
   }
   return context.global_memory;
+}
+
+// In address order.
+inline std::shared_ptr<const std::vector<Range>> global_memory(Context &context) {
+  if (context.peers.empty()) return own_memory(context);
+  std::vector<Range> ranges = *own_memory(context);
+  for (auto &[device, weak] : context.peers) {
+    if (auto peer = weak.lock()) ranges.insert(ranges.end(), own_memory(*peer)->begin(), own_memory(*peer)->end());
+  }
+  std::sort(ranges.begin(), ranges.end(), [](const Range &a, const Range &b) { return a.start < b.start; });
+  return std::make_shared<const std::vector<Range>>(std::move(ranges));
 }
 
 inline size_t free_bytes(const Context &context) { return total_memory() - std::min(total_memory(), context.used_bytes); }

@@ -61,7 +61,12 @@ CUresult cuStreamQuery(CUstream handle) {
 CUresult cuStreamWaitEvent(CUstream handle, CUevent event, unsigned flags) {
   return in_context([&](Context &context) {
     require_value(flags == CU_EVENT_WAIT_DEFAULT, "unknown flags for a wait");
-    enqueue(context, handle, nullptr, {event_of(context, event)});
+    // The event alone may belong to another context.
+    Context *owner = &context;
+    for (auto &[device, primary] : primary_contexts) {
+      if (primary.state && primary.state->events.count(event)) owner = primary.state.get();
+    }
+    enqueue(context, handle, nullptr, {event_of(*owner, event)});
   });
 }
 
