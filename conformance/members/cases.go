@@ -40,6 +40,15 @@ func sample(out, table []float64) {
 	}
 }
 
+//sinter:compile
+func squares(out []float64, in [][]float64, m int) {
+	for i := range par.N(len(in)) {
+		for j := range par.N(m) {
+			out[i*m+j] = in[i][j] * in[i][j]
+		}
+	}
+}
+
 // renewed makes a grid in each step.
 //
 //sinter:compile

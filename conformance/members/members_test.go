@@ -184,6 +184,17 @@ func TestTheFirstFaultIsReported(t *testing.T) {
 	}
 }
 
+// A member that checks a short row must keep to its own columns.
+func TestAShortRow(t *testing.T) {
+	short := oracle.Case{Plain: squares, Twin: squaresOn, Panics: true, Sizes: []int{2, 3, 4, 5, 6, 7, 8, 9}, Args: func(s *oracle.Source) []any {
+		const m = 3000
+		in := rowByRow(s.N, m)
+		in[s.N-1] = in[s.N-1][:m-1]
+		return []any{make([]float64, s.N*m), in, m}
+	}}
+	oracle.CheckOn(t, oracle.Groups(t), short)
+}
+
 // The last member never ends by itself, and under MPI only the first rank's context does.
 func TestCancellationReachesEveryMember(t *testing.T) {
 	eachGroup(t, func(t *testing.T, dev *sinter.Device, _ int) {

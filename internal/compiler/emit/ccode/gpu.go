@@ -65,6 +65,8 @@ type gpuPrinter struct {
 	// blocking is set in the Blocked form. Its part of shared memory starts at tiles, and holds the flag that a check has failed.
 	blocking    *blocking
 	tiles, flag string
+	// box holds the start and the end of each axis.
+	box [][2]string
 	// arguments counts the words that have been read, and far is set if they lie in memory.
 	arguments int
 	far       bool
@@ -225,6 +227,7 @@ func (p *gpuPrinter) function() {
 		for range p.axes {
 			box = append(box, [2]string{p.define("i64", p.argument()), p.define("i64", p.argument())})
 		}
+		p.box = box
 		slots := p.scalars()
 		p.pointers()
 		p.chooseHomes()

@@ -138,16 +138,19 @@ func (p *gpuPrinter) aroundAxis(block ir.Block, c crew, inner func()) {
 func (p *gpuPrinter) tick() { p.Line("TICK(%s);", p.escape) }
 
 func (p *gpuPrinter) serialLoop(s *ir.Loop, body func(ir.Block), tick func()) {
-	polls, hi := emit.Polls(p.Builder, s), ""
-	if s.Hi != nil {
+	polls, lo, hi := emit.Polls(p.Builder, s), p.value(s.Lo), ""
+	if s.Axis > 0 {
+		// The checked copy of an axis keeps to the box too, since the device may hold nothing else.
+		lo, hi = p.box[s.Axis-1][0], p.box[s.Axis-1][1]
+	} else if s.Hi != nil {
 		hi = p.value(s.Hi)
 	}
 	if !polls && s.Step == 1 {
-		p.Line("ticks += %s;", p.trips(p.value(s.Lo), hi))
+		p.Line("ticks += %s;", p.trips(lo, hi))
 		// A thread that starts after a cancellation must not begin a long walk.
 		tick()
 	}
-	index := p.variable("i64", p.value(s.Lo))
+	index := p.variable("i64", lo)
 	p.keepOrder(s)
 	p.Braces(loopHead(s, index, hi), func() {
 		if p.Bind(s.Index, emit.Scalar, index); polls {
