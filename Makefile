@@ -8,7 +8,7 @@ PROGRAMS ?= 25
 # What depends on the C compiler or the machine is tested on the processor alone.
 ON_CPU   := SINTER_TEST_DEVICES=go,cpu
 
-.PHONY: test gen test-platforms test-arm64 test-race test-clang test-386 vet-elsewhere lint bench gpu-bundle
+.PHONY: test gen test-mpi test-members test-platforms test-arm64 test-race test-clang test-386 vet-elsewhere lint bench gpu-bundle
 
 # Vetting is left to lint, because random programs may well say something twice.
 test: gen
@@ -25,6 +25,22 @@ gen:
 	go run ./conformance/random write -seed $(SEED) -programs $(PROGRAMS) conformance/generated
 	$(SINTER) gen ./conformance/... ./examples/... ./bench/...
 
+# The conformance suite on devices with several members. test-mpi is a sample, and test-members takes half an hour.
+# The settings give PoCL and the CUDA test driver three devices, and let Open MPI run in a container.
+SUITE := $(patsubst %,./conformance/%,. endurance ensembles generated hazards lanes language library locality members nested programs residency stencils) ./examples/...
+test-mpi test-members: export POCL_DEVICES = pthread pthread pthread
+test-mpi test-members: export SINTER_TEST_CUDA_DEVICES = 3
+OPENMPI := mpiexec.openmpi --allow-run-as-root --oversubscribe --mca pml ob1 --mca btl self,vader
+ON_RANKS = SINTER_TEST_DEVICES=mpi+cpu go test -vet=off -p 1 -exec "$(1) -n $(2)"
+
+test-mpi: gen
+	$(call ON_RANKS,mpiexec.mpich,2) -short ./conformance ./conformance/generated
+	$(call ON_RANKS,$(OPENMPI),3) -short ./conformance ./conformance/generated
+
+test-members: gen
+	for group in opencl:0,1 opencl:0,1,2 opencl:0,0 cuda:0,1,2; do SINTER_TEST_DEVICES=$$group go test -vet=off -timeout 30m $(SUITE) || exit; done
+	for n in 1 2 3 4; do $(call ON_RANKS,mpiexec.mpich,$$n) $(SUITE) && $(call ON_RANKS,$(OPENMPI),$$n) $(SUITE) || exit; done
+
 # Needs x86-64 Linux with clang, aarch64-linux-gnu-gcc and qemu-aarch64.
 test-platforms: test-arm64 test-race test-clang test-386 vet-elsewhere
 
@@ -34,10 +50,11 @@ test-arm64: gen
 # The race detector does not look into C, so that need not be optimised.
 test-race: export CGO_CFLAGS = -O0
 test-race: gen
-	$(ON_CPU) go test -race -short . ./rt/... $(patsubst %,./internal/runtime/%,cpu gpu launch memory pool) ./conformance
+	$(ON_CPU) go test -race -short . ./rt/... $(patsubst %,./internal/runtime/%,cpu gpu launch memory pool spread) ./conformance
 	SINTER_TEST_DEVICES=cuda go test -race ./conformance/residency
 	SINTER_TEST_DEVICES=cuda go test -race -short -run Goroutines ./conformance
 	go test -race -short ./conformance/endurance
+	SINTER_TEST_DEVICES=cuda:0,1 go test -race -short ./conformance/members
 
 test-clang: gen
 	$(ON_CPU) CC=clang go test -short ./conformance

@@ -153,8 +153,8 @@ func (e *explainer) launch(depth int, launch *ir.Launch) {
 		e.line(depth+1, "%s%s", loops[0], map[bool]string{true: fmt.Sprintf(" (%d times)", same)}[same > 1])
 		loops = loops[same:]
 	}
-	said := map[string]bool{"": true}
-	for _, note := range slices.Concat(details, launch.Notes, e.tuning(tuned, emit.TilingOf(e.program.Builder, k)), []string{e.remainingChecks(usual.Loop.Body)}, e.onGPU(k)) {
+	said, tiling := map[string]bool{"": true}, emit.TilingOf(e.program.Builder, k)
+	for _, note := range slices.Concat(details, launch.Notes, e.tuning(tuned, tiling), []string{e.remainingChecks(usual.Loop.Body)}, e.onGPU(k), e.onMembers(k, tiling)) {
 		if !said[note] {
 			said[note] = true
 			e.line(depth+1, "%s", note)

@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"go/token"
 	"slices"
 
 	"github.com/sinter-go/sinter/internal/compiler/analysis"
@@ -27,6 +28,31 @@ type Touch struct {
 	Subscripts []int
 	Type       *ir.Type
 	Write      bool
+	Pos        token.Pos
+}
+
+// Unforeseen returns the places of the touches that match and whose outermost subscript comes from the data.
+func (r *Reach) Unforeseen(match func(Touch) bool) (places []token.Pos) {
+	unknown := make([]bool, len(r.Terms))
+	for i, t := range r.Terms {
+		switch t.Op {
+		case 'u', 'v', 'V':
+			unknown[i] = true
+		case 'k', 's', 'p', 'i':
+		case 'f':
+			unknown[i] = unknown[t.X]
+		case '?':
+			unknown[i] = unknown[t.Y] || unknown[t.Z]
+		default:
+			unknown[i] = unknown[t.X] || unknown[t.Y]
+		}
+	}
+	for _, t := range r.Touches {
+		if unknown[t.Subscripts[0]] && match(t) {
+			places = append(places, t.Pos)
+		}
+	}
+	return places
 }
 
 // maxTerms bounds the generated text, and the time that the runtime takes over it.
@@ -114,7 +140,7 @@ func (d *describer) access(a *analysis.Access, when *ir.Value) bool {
 	if a.Base != nil && d.nest.PrivateTo(a, d.nest.Loop) {
 		return true
 	}
-	touch, list, steps := Touch{View: d.kernel.viewThrough(d.nest, a), Type: a.Type, Write: a.Write}, &d.Touches, a.Steps
+	touch, list, steps := Touch{View: d.kernel.viewThrough(d.nest, a), Type: a.Type, Write: a.Write, Pos: ir.PositionOf(a.Stmt)}, &d.Touches, a.Steps
 	if touch.View < 0 || a.Write && analysis.InHeader(a.Addr) {
 		return false
 	} else if last := steps[len(steps)-1]; analysis.InHeader(a.Addr) && last.Kind == analysis.Member {

@@ -359,10 +359,12 @@ type View struct {
 	// Overwritten counts distinct bytes that the kernel is certain to store, and is 0 if it reads any.
 	Overwritten *Value
 	// Idle is set if only host code around the kernel uses the view.
-	Idle    bool
-	Elem    *Type
-	Hops    []Hop
-	Written bool
+	Idle bool
+	// Internal is set for memory of the runtime's own.
+	Internal bool
+	Elem     *Type
+	Hops     []Hop
+	Written  bool
 	// Views with the same non-zero Class may be one array.
 	Class int
 }

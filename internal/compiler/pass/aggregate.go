@@ -167,7 +167,7 @@ func (a *aggregator) resume(kernel *ir.Loop, plan string) ir.Stmt {
 }
 
 func (u *unit) wordView(base, length *ir.Value, elem *ir.Type, overwritten int64) ir.View {
-	return ir.View{Base: base, Lo: u.Int(0), Hi: length, Len: length, Overwritten: u.Int(overwritten), Elem: elem, Written: true}
+	return ir.View{Base: base, Lo: u.Int(0), Hi: length, Len: length, Overwritten: u.Int(overwritten), Elem: elem, Written: true, Internal: true}
 }
 
 // addPauses changes the kernel itself. Only the outermost child loops can pause there.

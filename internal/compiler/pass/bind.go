@@ -33,7 +33,7 @@ func (u *unit) bindLaunch(launch *ir.Launch, defs map[*ir.Value]ir.Stmt, hopeful
 	launch.Guard = u.All(launch.Guard, u.missesFixedReads(nest))
 	var untraced *analysis.Access
 	if launch.Views, untraced = nest.Views(); untraced != nil {
-		launch.Ordered = "the pointer used at " + u.report.Place(positionOf(untraced.Stmt)) + " may lead to memory that the loop writes"
+		launch.Ordered = "the pointer used at " + u.report.Place(ir.PositionOf(untraced.Stmt)) + " may lead to memory that the loop writes"
 	}
 	for i := range launch.Views {
 		if launch.Apart {

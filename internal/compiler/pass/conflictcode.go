@@ -23,7 +23,7 @@ type watchedSites struct {
 func (t *watchedSites) ofLoop(loop *ir.Loop) string { return t.pointer(loop.Pos(), "") }
 
 func (t *watchedSites) ofAccess(s ir.Stmt, kind, operator string, scalar *ir.Type) string {
-	pos := positionOf(s)
+	pos := ir.PositionOf(s)
 	return t.pointer(pos, fmt.Sprintf(", Source: %q, Kind: %s.Watched%s, Operator: %q, Size: %s", t.line(pos), t.Runtime(), kind, operator, t.sizeOf(scalar)))
 }
 

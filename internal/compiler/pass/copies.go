@@ -57,7 +57,7 @@ func (u *unit) withCopies(loop *ir.Loop) ir.Stmt {
 		if base := a.Addr.Root(); records[base] == nil && len(base.Args) == 0 && base.Op == ir.OpResult && !nest.Varies(base) {
 			records[base] = &record{base: base}
 			if r := records[base]; u.describeRecord(r, nest) && u.paysToCopy(r, nest) {
-				made := &ir.Alloc{Result: u.Leaf(ir.OpFresh, ir.Pointer, "a copy of the slice"), Elem: r.elem, Count: r.count, Pos: positionOf(a.Stmt)}
+				made := &ir.Alloc{Result: u.Leaf(ir.OpFresh, ir.Pointer, "a copy of the slice"), Elem: r.elem, Count: r.count, Pos: ir.PositionOf(a.Stmt)}
 				copies[base], long = made, u.All(long, u.NotNil(base))
 				before = append(before, made, u.copyFields(r, r.used, made.Result, base, loop))
 				if len(r.written) > 0 {
@@ -153,7 +153,7 @@ func (u *unit) copyFields(r *record, fields []*analysis.Access, to, from *ir.Val
 			return u.Substitute(a.Addr, ir.Substitution{elementAddress(a.Addr, r.elem): u.Index(r.elem, base, loop.Index, r.count)})
 		}
 		load, value := u.read(ir.Place{Addr: in(from)}, a.Type)
-		loop.Body, stores = append(loop.Body, load), append(stores, &ir.Store{Addr: in(to), Value: value, Pos: positionOf(a.Stmt)})
+		loop.Body, stores = append(loop.Body, load), append(stores, &ir.Store{Addr: in(to), Value: value, Pos: ir.PositionOf(a.Stmt)})
 	}
 	loop.Body = append(loop.Body, stores...)
 	return loop

@@ -164,7 +164,7 @@ func (f *fuser) extended(g group, between ir.Block, next *ir.Loop, prelude ir.Bl
 
 // moveAside puts s before or after the group, or says why it can go to neither place.
 func (f *fuser) moveAside(g *group, s ir.Stmt) string {
-	effects, where := analysis.EffectsOf(s), f.report.Place(positionOf(s))
+	effects, where := analysis.EffectsOf(s), f.report.Place(ir.PositionOf(s))
 	_, check := s.(*ir.Check)
 	switch {
 	case effects.Opaque:
@@ -268,8 +268,8 @@ func (f *fuser) orderKept(nest *analysis.Nest, candidate *ir.Loop, later ir.Bloc
 			}
 			cond = f.All(cond, nest.Independent(a, b, candidate))
 			if cond.IsFalse() || likelyOverlap(a.Base, b.Base) {
-				return f.Bool(false), "the element used at " + f.report.Place(positionOf(b.Stmt)) +
-					" may be one that another iteration uses at " + f.report.Place(positionOf(a.Stmt))
+				return f.Bool(false), "the element used at " + f.report.Place(ir.PositionOf(b.Stmt)) +
+					" may be one that another iteration uses at " + f.report.Place(ir.PositionOf(a.Stmt))
 			}
 		}
 	}

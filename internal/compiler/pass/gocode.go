@@ -23,7 +23,7 @@ func (c goCode) at(s ir.Stmt) ir.Block {
 	if c == nil {
 		return nil
 	}
-	return ir.Block{&ir.Go{Parts: c, Contained: true, Silent: true, Pos: positionOf(s)}}
+	return ir.Block{&ir.Go{Parts: c, Contained: true, Silent: true, Pos: ir.PositionOf(s)}}
 }
 
 // ask returns statements that make a call, and define a leaf for each of its results.

@@ -176,7 +176,7 @@ func (u *unit) offloadStatements(block ir.Block) ir.Block {
 			out = append(out, block[:end]...)
 		} else {
 			once := &ir.Loop{Index: u.Result(ir.Int), Lo: u.Int(0), Hi: u.Int(1), Step: 1, Parallel: true, Body: u.Clone(moved, ir.Substitution{})}
-			once.Sources = []ir.Source{{Pos: positionOf(moved[len(moved)-1])}}
+			once.Sources = []ir.Source{{Pos: ir.PositionOf(moved[len(moved)-1])}}
 			out = append(append(out, staying...), u.optional(once, moved))
 		}
 		block = block[end:]

@@ -24,7 +24,7 @@ func (u *unit) whyNotOnGPU(launch *ir.Launch) string {
 	nest := analysis.NestOf(u.Builder, launch.Loop())
 	if a := nest.Untraced(); a != nil {
 		launch.Untraced = true
-		return "the memory used at " + u.report.Place(positionOf(a.Stmt)) + " cannot be traced to an array"
+		return "the memory used at " + u.report.Place(ir.PositionOf(a.Stmt)) + " cannot be traced to an array"
 	}
 	if len(analysis.Reductions(nest.Loop)) > maxGPUReductions {
 		return "it has too many reductions"

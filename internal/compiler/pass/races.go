@@ -24,7 +24,7 @@ func refuseRaces(u *unit) {
 }
 
 func (u *unit) refuse(at ir.Stmt, loop *ir.Loop, cause, advice string) {
-	r := diag.Refusal{Pos: cmp.Or(positionOf(at), loop.Pos()), Cause: cause + ", so the par loop depends on its order", Advice: advice, Calls: loop.Sources[0].Calls}
+	r := diag.Refusal{Pos: cmp.Or(ir.PositionOf(at), loop.Pos()), Cause: cause + ", so the par loop depends on its order", Advice: advice, Calls: loop.Sources[0].Calls}
 	u.report.Refuse(r)
 }
 
@@ -109,7 +109,7 @@ func (u *unit) refuseCollisions(nest *analysis.Nest, loop *ir.Loop) {
 				continue
 			}
 			if at, ok := nest.Sweeps(write, other, loop); ok && len(at) == 0 {
-				u.refuse(write.Stmt, loop, "the first iteration writes the element that all read at "+u.report.Place(positionOf(other.Stmt)),
+				u.refuse(write.Stmt, loop, "the first iteration writes the element that all read at "+u.report.Place(ir.PositionOf(other.Stmt)),
 					"read it into a variable before the loop")
 			}
 			if commute(write.Stmt, other.Stmt, nest.ScopeOf(loop)) || !nest.Collide(write, other, loop) {
@@ -119,7 +119,7 @@ func (u *unit) refuseCollisions(nest *analysis.Nest, loop *ir.Loop) {
 				u.refuse(write.Stmt, loop, "every iteration writes this element",
 					"index it by the loop's variable, or declare the array inside the loop")
 			} else if write.Addr != other.Addr {
-				u.refuse(write.Stmt, loop, fmt.Sprintf("an iteration writes the element that another uses at %s", u.report.Place(positionOf(other.Stmt))),
+				u.refuse(write.Stmt, loop, fmt.Sprintf("an iteration writes the element that another uses at %s", u.report.Place(ir.PositionOf(other.Stmt))),
 					"write to a second array, or use a plain for loop")
 			}
 		}

@@ -66,7 +66,7 @@ func (u *unit) refuseWorkAfterCalls(routine *ir.Routine) {
 			}
 			if call, ok := s.(*ir.Recur); ok && call.Label == routine.Label && work != nil {
 				u.report.Refuse(diag.Refusal{
-					Pos: call.Pos, Cause: "this recursive call inside a par loop does not come last in its function: " + u.report.Place(positionOf(work)) + " writes after it",
+					Pos: call.Pos, Cause: "this recursive call inside a par loop does not come last in its function: " + u.report.Place(ir.PositionOf(work)) + " writes after it",
 					Advice: "do that before the call, or in a loop of its own once the recursion has ended",
 				})
 			}

@@ -47,7 +47,7 @@ func absorbAssignments(loop *ir.Loop) {
 			return ir.Block{s}
 		}
 		if op := ops[place]; value.Bits == 0 && (op == ir.OpAnd || op == ir.OpMul) || op == ir.OpOr && (value.IsTrue() || value.Is(-1)) {
-			s = &ir.Update{Op: op, Place: place, Value: value, Pos: positionOf(s)}
+			s = &ir.Update{Op: op, Place: place, Value: value, Pos: ir.PositionOf(s)}
 		}
 		return ir.Block{s}
 	})
@@ -276,11 +276,11 @@ func (r *reducer) best(s *ir.If, valid current) (*ir.Best, bool) {
 	for _, stmt := range s.Then {
 		switch place, value := ir.Writes(stmt); {
 		case stmt == keyWrite:
-			best.Pos = positionOf(stmt)
+			best.Pos = ir.PositionOf(stmt)
 		case len(stmt.Blocks()) > 0 || ir.Has[*ir.Atomic](stmt) || len(ir.Exits(stmt)) > 0 || value != nil && (place == best.Key || !r.isShared(stmt)):
 			return nil, false
 		case value != nil:
-			best.Body = append(best.Body, &ir.Update{Op: ir.OpAssign, Place: place, Value: value, Pos: positionOf(stmt)})
+			best.Body = append(best.Body, &ir.Update{Op: ir.OpAssign, Place: place, Value: value, Pos: ir.PositionOf(stmt)})
 		default:
 			best.Body = append(best.Body, stmt)
 		}
@@ -311,7 +311,7 @@ func (r *reducer) dropLogicalTest(s *ir.If, valid current) *ir.Update {
 	if !slices.Contains(s.Then, write) && !value.IsConst() {
 		return nil
 	}
-	update := &ir.Update{Op: op, Place: place, Value: value, Pos: positionOf(write)}
+	update := &ir.Update{Op: op, Place: place, Value: value, Pos: ir.PositionOf(write)}
 	s.Then = ir.Rewrite(s.Then, func(stmt ir.Stmt) ir.Block {
 		if stmt == write {
 			stmt = update

@@ -91,7 +91,7 @@ func (r *regions) around(original *ir.Loop) (code ir.Block, obstacle string) {
 	g.scope, g.parallel = ir.ScopeOf(g.loop), outermostParallel(g.loop.Body)
 	rooms := g.measureRenewals()
 	if s := g.certainHostWork(g.loop.Body); s != nil {
-		return nil, "every iteration needs the host at " + r.report.Place(positionOf(s))
+		return nil, "every iteration needs the host at " + r.report.Place(ir.PositionOf(s))
 	}
 	from := r.newVar(ir.Int, "from")
 	getFrom, first := r.read(ir.Place{Var: from}, ir.Int)

@@ -77,7 +77,7 @@ func (u *unit) orderRewrites(launch *ir.Launch, nest *analysis.Nest, hopeful boo
 		switch {
 		case apart.IsTrue() || hopeful && !apart.IsFalse():
 		case loop == nest.Loop:
-			launch.Ordered = "iterations may share the element at " + u.report.Place(positionOf(s)) + ", and no atomic operation can update it in that way"
+			launch.Ordered = "iterations may share the element at " + u.report.Place(ir.PositionOf(s)) + ", and no atomic operation can update it in that way"
 		default:
 			loop.Parallel = false
 		}

@@ -55,7 +55,7 @@ func (c *chain) stageOf(launch *ir.Launch) (*stage, string) {
 		u := &use{Access: a, stage: st, conds: conds[a.Stmt]}
 		at := slices.IndexFunc(c.temporaries, func(t *temporary) bool { return t.Result == a.Addr.Root() })
 		if at >= 0 && !c.locate(u, c.temporaries[at]) || a.Base == nil || a.Write && (a.Type == ir.Pointer || analysis.InHeader(a.Addr)) {
-			return nil, "the memory used at " + c.report.Place(positionOf(a.Stmt)) + " is no plain array of numbers"
+			return nil, "the memory used at " + c.report.Place(ir.PositionOf(a.Stmt)) + " is no plain array of numbers"
 		}
 		if at < 0 {
 			u.at = a.Steps[0].Index
@@ -266,7 +266,7 @@ func (c *chain) eachClash(visit func(write, other *use) string) string {
 }
 
 func (c *chain) describeClash(write, other *use) string {
-	return "the array written at " + c.report.Place(positionOf(write.Stmt)) + " is also used at " + c.report.Place(positionOf(other.Stmt))
+	return "the array written at " + c.report.Place(ir.PositionOf(write.Stmt)) + " is also used at " + c.report.Place(ir.PositionOf(other.Stmt))
 }
 
 // sources lists the loops that the stages run.

@@ -103,7 +103,7 @@ func (s *stenciller) temporaryOf(alloc *ir.Alloc, m *mentions) *temporary {
 		path := m.path(alloc, user)
 		depth := slices.IndexFunc(path, func(stmt ir.Stmt) bool { _, launch := stmt.(*ir.Launch); return launch })
 		if depth < 0 {
-			bar("the host code at " + s.report.Place(positionOf(user)) + " uses it")
+			bar("the host code at " + s.report.Place(ir.PositionOf(user)) + " uses it")
 			continue
 		}
 		launch := path[depth].(*ir.Launch)
@@ -112,7 +112,7 @@ func (s *stenciller) temporaryOf(alloc *ir.Alloc, m *mentions) *temporary {
 		}
 		if t.launches = slices.Compact(append(t.launches, launch)); addressSlot(user) != nil && launch != t.launches[0] {
 			if _, value := ir.Writes(user); value != nil {
-				bar("it is written again at " + s.report.Place(positionOf(user)))
+				bar("it is written again at " + s.report.Place(ir.PositionOf(user)))
 			}
 		}
 		for _, around := range path[:depth] {
@@ -232,7 +232,7 @@ func (c *chain) carriesOver(t *temporary) string {
 	// The loops of a fused producer have the kernel's range only while the guard finds their extents equal.
 	differs := slices.ContainsFunc(producer.launch.Guard.Conjuncts(), func(cond *ir.Value) bool { return cond.Op == ir.OpEq && scope.Varies(cond) })
 	if differs || !producer.writesAlike(t, scope.Varies, func(u *use) *ir.Value { return u.addr }) {
-		return "it may keep elements from one pass of the loop at " + c.report.Place(positionOf(t.repeater)) + " to the next"
+		return "it may keep elements from one pass of the loop at " + c.report.Place(ir.PositionOf(t.repeater)) + " to the next"
 	}
 	return ""
 }

@@ -27,7 +27,7 @@ func chooseStorage(u *unit) {
 				u.refuse(s, launch.Loop(), describe(place)+" is declared outside the loop and is assigned a slice or pointer in it",
 					"record the index instead, and take the slice or address after the loop")
 			} else if root := place.Addr.Root(); root.Op != ir.OpFresh || !scope.Varies(root) {
-				launch.Portable = "it stores a slice or pointer at " + u.report.Place(positionOf(s))
+				launch.Portable = "it stores a slice or pointer at " + u.report.Place(ir.PositionOf(s))
 			}
 		}
 	}

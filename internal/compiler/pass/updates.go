@@ -90,7 +90,7 @@ func (u *unit) localise(loop *ir.Loop) (before, after ir.Block) {
 			part := described[place]
 			locals[place] = declare(part.Type, part.Start(u.Builder))
 			read, total := u.read(ir.Place{Var: locals[place]}, part.Type)
-			reads, assigns = append(reads, read), append(assigns, &ir.Update{Op: part.Op, Place: place, Value: total, Pos: positionOf(r.Stmt)})
+			reads, assigns = append(reads, read), append(assigns, &ir.Update{Op: part.Op, Place: place, Value: total, Pos: ir.PositionOf(r.Stmt)})
 		}
 		if key := assigns[0].(*ir.Update); r.Order != nil {
 			assigns = ir.Block{&ir.Best{Key: key.Place, Value: key.Value, Order: *r.Order, Body: assigns[1:], Pos: key.Pos}}
@@ -154,7 +154,7 @@ func (u *unit) settleUpdates(launch *ir.Launch, nest *analysis.Nest, hopeful boo
 			case u.ownership(nest, s, isAxis).IsTrue():
 				inOrder = append(inOrder, nest.Of(s)[0].Loops...)
 			default:
-				launch.Ordered = "the element updated at " + u.report.Place(positionOf(s)) + " is also read, and iterations may share it"
+				launch.Ordered = "the element updated at " + u.report.Place(ir.PositionOf(s)) + " is also read, and iterations may share it"
 			}
 		}
 		if exclusive[s] || u.ownership(nest, s, isAxis).IsTrue() {
@@ -163,7 +163,7 @@ func (u *unit) settleUpdates(launch *ir.Launch, nest *analysis.Nest, hopeful boo
 		if update, ok := s.(*ir.Update); ok && update.Op != ir.OpAssign {
 			update.Atomic = true
 		} else {
-			launch.Ordered = "iterations may share the element compared at " + u.report.Place(positionOf(s))
+			launch.Ordered = "iterations may share the element compared at " + u.report.Place(ir.PositionOf(s))
 		}
 	}
 	for loop := range ir.Find[*ir.Loop](nest.Loop) {

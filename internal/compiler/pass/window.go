@@ -149,7 +149,7 @@ func (w *windower) placeOf(u *use, shelves shelving) (place, string) {
 }
 
 func (w *windower) isFar(u *use) string {
-	return "the element used at " + w.report.Place(positionOf(u.Stmt)) + " is not known to be a near neighbour"
+	return "the element used at " + w.report.Place(ir.PositionOf(u.Stmt)) + " is not known to be a near neighbour"
 }
 
 func (w *windower) isNear(rows span) *ir.Value {

@@ -14,7 +14,7 @@ import (
 func int32s(at unsafe.Pointer, bytes uintptr) []int32 { return unsafe.Slice((*int32)(at), bytes/4) }
 
 // product is an accumulator whose empty copy is not zeros.
-var product = launch.ViewShape{ElemSize: 4, Written: true, Accumulator: &launch.Accumulator{
+var product = launch.ViewShape{ElemSize: 4, Written: true, Private: true, Accumulator: &launch.Accumulator{
 	Fill: func(at unsafe.Pointer, bytes uintptr) {
 		copy(int32s(at, bytes), slices.Repeat([]int32{1}, int(bytes/4)))
 	},
@@ -50,7 +50,7 @@ func TestOnlySmallAccumulatorsAreCopied(t *testing.T) {
 }
 
 func TestCopiesOfMinimaMustFitInTheCache(t *testing.T) {
-	least := launch.ViewShape{ElemSize: 4, Written: true, Accumulator: &launch.Accumulator{Settles: true}}
+	least := launch.ViewShape{ElemSize: 4, Written: true, Private: true, Accumulator: &launch.Accumulator{Settles: true}}
 	l := &launch.Launch{Kernel: &launch.Kernel{Views: []launch.ViewShape{least}}, Views: []launch.View{viewOf(make([]int32, 1000), 0, 1000)}, Cost: 1e9}
 	for threads, want := range map[int]int{4: 1, 5: 0} {
 		var copies privateCopies

@@ -19,14 +19,18 @@ const LaunchersVariable = "SINTER_TEST_MPIEXEC"
 // A Launcher is the path of an mpiexec.
 type Launcher string
 
-// Each runs test with each launcher. By default those are Debian's.
+// Names lists the launchers to test. By default those are Debian's.
+func Names() []string {
+	if names := filepath.SplitList(os.Getenv(LaunchersVariable)); len(names) > 0 {
+		return names
+	}
+	return []string{"mpiexec.mpich", "mpiexec.openmpi"}
+}
+
+// Each runs test with each launcher.
 func Each(t *testing.T, test func(*testing.T, Launcher)) {
 	t.Helper()
-	names := filepath.SplitList(os.Getenv(LaunchersVariable))
-	if len(names) == 0 {
-		names = []string{"mpiexec.mpich", "mpiexec.openmpi"}
-	}
-	for _, name := range names {
+	for _, name := range Names() {
 		t.Run(filepath.Base(name), func(t *testing.T) {
 			path, err := exec.LookPath(name)
 			if err != nil {

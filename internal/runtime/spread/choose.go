@@ -19,7 +19,8 @@ const (
 	// messageBytes stands for the delay of any message, and leaves launches under about tinyWork unsplit.
 	messageBytes, tinyWork = 256, 1 << 11
 	// lookAhead is how many of the launches in the queue are tried after each plan, not counting repeats.
-	lookAhead = 12
+	// Fewer are where that would price more than maxTriedSpans.
+	lookAhead, maxTriedSpans = 12, 1 << 18
 
 	maxSites, maxPlannedSpans = 1 << 11, 1 << 21
 )
@@ -226,13 +227,23 @@ func (c *Call) choose(jobs []*job, s *site) (p *plan, price int64) {
 
 // compare also counts what each plan leaves for the next launches, and takes a site to go on for as long again as it has.
 func (c *Call) compare(plans []*plan, jobs []*job, s *site) *plan {
-	j, next := jobs[0], []repeated(nil)
-	if !c.isMinor(j) {
-		next = abridged(jobs[1:])
-	}
-	repeats := 0.25
+	j, next, repeats := jobs[0], []repeated(nil), 0.25
 	if s.paid > 0 {
 		repeats += float64(s.uses - 1)
+	}
+	if !c.isMinor(j) {
+		spans := 1
+		for _, p := range plans {
+			spans += p.spans * len(plans)
+		}
+		next = abridged(jobs[1:])
+		tried := min(len(next), maxTriedSpans/spans)
+		for _, later := range next[tried:] {
+			if later.isRepeatOf(j) {
+				repeats += later.times
+			}
+		}
+		next = next[:tried]
 	}
 	best, _ := cheapest(plans, func(p *plan) float64 {
 		return c.cost(&c.directory, j, p) + c.costAfter(j, p, next) + repeats*float64(p.repeated+p.merged+p.scattered)
@@ -246,12 +257,14 @@ type repeated struct {
 	times float64
 }
 
+func (j *job) isRepeatOf(other *job) bool { return j.Kernel == other.Kernel && j.Box == other.Box }
+
 // abridged keeps the first two jobs with each kernel and box. The second finds the arrays as all later ones will.
 func abridged(jobs []*job) (kept []repeated) {
 	for _, j := range jobs {
 		alike, last := 0, 0
 		for i, earlier := range kept {
-			if earlier.Kernel == j.Kernel && earlier.Box == j.Box {
+			if j.isRepeatOf(earlier.job) {
 				alike, last = alike+1, i
 			}
 		}

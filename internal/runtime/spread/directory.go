@@ -1,12 +1,16 @@
 package spread
 
-import "slices"
+import (
+	"slices"
+	"sort"
+)
 
 // A directory has the state of each byte that launches use. Any other is the host's alone, and has the zero state.
-// It is a gap buffer, so that a pass along an array takes one step for each run.
 type directory struct {
-	// before is in address order, and after in reverse.
-	before, after []run
+	// leaves hold the runs in address order. None is empty or longer than maxLeaf.
+	leaves [][]run
+	// fresh is room for the runs that an update makes.
+	fresh []run
 	// generation changes whenever bytes go back to the host.
 	generation uint64
 }
@@ -56,81 +60,126 @@ type origin struct {
 	walk hostWalk
 }
 
+const maxLeaf = 32
+
+// A cursor is the position of a run, or with leaf at len(leaves) the end.
+type cursor struct{ leaf, index int }
+
 func (d *directory) clone() *directory {
-	return &directory{before: slices.Clone(d.before), after: slices.Clone(d.after)}
+	other := &directory{leaves: make([][]run, len(d.leaves))}
+	for i, leaf := range d.leaves {
+		other.leaves[i] = slices.Clone(leaf)
+	}
+	return other
 }
 
-// seek moves the gap, so that the runs before it are those that end by an address.
-func (d *directory) seek(at int64) {
-	for len(d.before) > 0 && d.before[len(d.before)-1].hi > at {
-		d.after = append(d.after, pop(&d.before))
+// seek returns the first run that ends after an address.
+func (d *directory) seek(address int64) (at cursor) {
+	at.leaf = sort.Search(len(d.leaves), func(i int) bool { return d.leaves[i][len(d.leaves[i])-1].hi > address })
+	if at.leaf < len(d.leaves) {
+		leaf := d.leaves[at.leaf]
+		at.index = sort.Search(len(leaf), func(i int) bool { return leaf[i].hi > address })
 	}
-	for len(d.after) > 0 && d.after[len(d.after)-1].hi <= at {
-		d.before = append(d.before, pop(&d.after))
-	}
+	return at
 }
 
-// pop leaves nothing behind that could keep an array alive.
-func pop(runs *[]run) run {
-	last := len(*runs) - 1
-	r := (*runs)[last]
-	(*runs)[last].origin, *runs = nil, (*runs)[:last]
+// next returns the run at a cursor and moves that on, unless the run starts after an address.
+func (d *directory) next(at *cursor, last int64) *run {
+	if at.leaf == len(d.leaves) || d.leaves[at.leaf][at.index].lo > last {
+		return nil
+	}
+	r := &d.leaves[at.leaf][at.index]
+	if at.index++; at.index == len(d.leaves[at.leaf]) {
+		*at = cursor{leaf: at.leaf + 1}
+	}
 	return r
 }
 
 // at returns the run that holds an address, or the gap between two.
 func (d *directory) at(address int64) run {
-	d.seek(address)
-	gap := run{span: everywhere}
-	if last := len(d.after) - 1; last >= 0 && d.after[last].lo <= address {
-		return d.after[last]
-	} else if last >= 0 {
-		gap.hi = d.after[last].lo
+	at, gap := d.seek(address), run{span: everywhere}
+	if at.index > 0 {
+		gap.lo = d.leaves[at.leaf][at.index-1].hi
+	} else if at.leaf > 0 {
+		gap.lo = d.leaves[at.leaf-1][len(d.leaves[at.leaf-1])-1].hi
 	}
-	if last := len(d.before) - 1; last >= 0 {
-		gap.lo = d.before[last].hi
+	if r := d.next(&at, everywhere.hi); r != nil && r.lo <= address {
+		return *r
+	} else if r != nil {
+		gap.hi = r.lo
 	}
 	return gap
 }
 
 // each visits the parts of s that are in the directory.
 func (d *directory) each(s span, visit func(run)) {
-	d.seek(s.lo)
-	for i := len(d.after) - 1; i >= 0 && d.after[i].lo < s.hi; i-- {
-		visit(run{d.after[i].within(s), d.after[i].state})
+	at := d.seek(s.lo)
+	for r := d.next(&at, s.hi-1); r != nil; r = d.next(&at, s.hi-1) {
+		visit(run{r.within(s), r.state})
 	}
 }
 
 // update gives each part of s a new state, also where it had none.
-func (d *directory) update(s span, next func(run) state) {
-	d.seek(s.lo)
-	for at := s.lo; at < s.hi; {
-		old := run{span: span{at, s.hi}}
-		if last := len(d.after) - 1; last >= 0 && d.after[last].lo > at {
-			old.hi = min(s.hi, d.after[last].lo)
-		} else if last >= 0 {
-			whole := pop(&d.after)
-			old = run{whole.within(old.span), whole.state}
-			if d.push(run{span{whole.lo, old.lo}, whole.state}); old.hi < whole.hi {
-				d.after = append(d.after, run{span{old.hi, whole.hi}, whole.state})
-			}
+func (d *directory) update(s span, change func(run) state) {
+	if s.isEmpty() {
+		return
+	}
+	fresh, done := d.fresh[:0], s.lo
+	add := func(s span, now state) {
+		if last := len(fresh) - 1; s.isEmpty() || now.origin == nil {
+			return
+		} else if last >= 0 && fresh[last].hi == s.lo && fresh[last].state == now {
+			fresh[last].hi = s.hi
+		} else {
+			fresh = append(fresh, run{s, now})
 		}
-		d.push(run{old.span, next(old)})
-		at = old.hi
 	}
-	if len(d.after) > 0 {
-		d.push(pop(&d.after))
+	changeUpTo := func(end int64, old state) {
+		if part := s.within(span{done, end}); !part.isEmpty() {
+			add(part, change(run{part, old}))
+			done = part.hi
+		}
 	}
+	// The runs that only touch s are taken too, since they may join it.
+	from := d.seek(s.lo - 1)
+	to := from
+	for r := d.next(&to, s.hi); r != nil; r = d.next(&to, s.hi) {
+		add(span{r.lo, s.lo}, r.state)
+		changeUpTo(r.lo, state{})
+		changeUpTo(r.hi, r.state)
+		add(span{s.hi, r.hi}, r.state)
+	}
+	changeUpTo(s.hi, state{})
+	d.replace(from, to, fresh)
+	// Nothing left behind may keep an array alive.
+	clear(fresh)
+	d.fresh = fresh
 }
 
-func (d *directory) push(r run) {
-	if last := len(d.before) - 1; r.isEmpty() || r.origin == nil {
-		return
-	} else if last >= 0 && d.before[last].hi == r.lo && d.before[last].state == r.state {
-		d.before[last].hi = r.hi
-	} else {
-		d.before = append(d.before, r)
+func (d *directory) replace(from, to cursor, runs []run) {
+	if len(d.leaves) == 0 {
+		d.leaves = [][]run{nil}
+	} else if last := len(d.leaves) - 1; from.leaf > last {
+		from = cursor{last, len(d.leaves[last])}
+		to = from
+	} else if to.index == 0 && to != from {
+		to = cursor{to.leaf - 1, len(d.leaves[to.leaf-1])}
 	}
+	leaf := d.leaves[from.leaf]
+	if from.leaf == to.leaf {
+		leaf = slices.Replace(leaf, from.index, to.index, runs...)
+	} else {
+		leaf = slices.Concat(leaf[:from.index], runs, d.leaves[to.leaf][to.index:])
+	}
+	if d.leaves[from.leaf] = leaf; from.leaf == to.leaf && len(leaf) > 0 && len(leaf) <= maxLeaf {
+		return
+	}
+	var leaves [][]run
+	for count := (len(leaf) + maxLeaf - 1) / maxLeaf; count > 0; count-- {
+		size := len(leaf) / count
+		leaves, leaf = append(leaves, slices.Clone(leaf[:size])), leaf[size:]
+	}
+	d.leaves = slices.Replace(d.leaves, from.leaf, to.leaf+1, leaves...)
 }
 
 // find returns the memory of the runs that match.

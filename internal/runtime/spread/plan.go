@@ -1,6 +1,7 @@
 package spread
 
 import (
+	"math"
 	"slices"
 
 	"github.com/sinter-go/sinter/internal/runtime/launch"
@@ -22,6 +23,8 @@ type plan struct {
 	// repeated counts the bytes that members read beyond one copy, which travel each time that they have changed.
 	// merged counts those that the zones move, and scattered stands for the cost of short runs.
 	repeated, merged, scattered int64
+	// spans counts those of all the parts.
+	spans int
 }
 
 // A part is a member's box, and its use of each array.
@@ -50,7 +53,9 @@ func (c *Call) leastOverhead(j *job, cut cut) (bytes float64) {
 	tile.Lattices(&block, j.grids(), nil, func(t *launch.Touch, x tile.Lattice) {
 		if a := j.arrays[j.arrayOf[t.View]]; t.Write {
 			first, _, runs := j.coarsened(a, x)
-			if first.size() < longRun || runs > manyRuns {
+			if runs*float64(len(parts)) > maxPlannedSpans/8 {
+				bytes = math.Inf(1)
+			} else if first.size() < longRun || runs > manyRuns {
 				bytes = max(bytes, (runs-1)*page*float64(len(parts)))
 			}
 			bytes = max(bytes, runs*float64(min(first.size(), a.bytes))*float64(len(parts))-2*float64(a.bytes))
@@ -81,7 +86,7 @@ func (c *Call) planFor(j *job, s *site, cut cut) *plan {
 	for a := range j.arrays {
 		c.weigh(j, p, a)
 	}
-	s.plans[key] = p
+	s.plans[key], c.plannedSpans = p, c.plannedSpans+p.spans
 	return p
 }
 
@@ -96,7 +101,7 @@ func (c *Call) weigh(j *job, p *plan, a int) {
 			}
 		}
 	}
-	c.plannedSpans += len(needed) + len(written)
+	p.spans += len(needed) + len(written)
 	reads, writes := spans(needed).size(), spans(written).size()
 	p.repeated += reads - normal(needed).size()
 	if all := normal(written); len(all) > 0 {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/sinter-go/sinter/internal/runtime/cuda"
 	"github.com/sinter-go/sinter/internal/runtime/cudatest"
+	"github.com/sinter-go/sinter/internal/runtime/mpitest"
 	"github.com/sinter-go/sinter/internal/runtime/opencl"
 )
 
@@ -16,6 +17,11 @@ func main() {
 	}
 	if _, err := exec.LookPath("oclgrind"); err != nil {
 		fmt.Println("SKIPPING the tests under Oclgrind: install oclgrind")
+	}
+	for _, launcher := range mpitest.Names() {
+		if _, err := exec.LookPath(launcher); err != nil {
+			fmt.Printf("SKIPPING the tests under %s: install it, or name others in %s\n", launcher, mpitest.LaunchersVariable)
+		}
 	}
 	if _, err := cudatest.Environment(); err != nil {
 		if _, errGPU := cuda.Devices(); errGPU != nil {
