@@ -101,6 +101,15 @@ func compare() (err error) {
 	ours := func(ranks int, work string, n, steps int) contestant {
 		return contestant{ranks, []string{self, "-rank", work, "-n", fmt.Sprint(n), "-steps", fmt.Sprint(steps)}}
 	}
+	for _, work := range []string{"orbits", "heat"} {
+		const n, steps = 700, 20
+		want, _ := once(nil, work, n, steps)
+		if got, err := ours(*ranks, work, n, steps).run(); err != nil {
+			return err
+		} else if got.sum != want {
+			return fmt.Errorf("%s gives %d, and plain Go %d", work, got.sum, want)
+		}
+	}
 	fmt.Printf("| Work | 1 rank, ms | %[1]d ranks, ms | Speed-up | C on %[1]d ranks, ms | Speed against C |\n|---|---|---|---|---|---|\n", *ranks)
 	o, err := race(*runs, ours(1, "orbits", 1<<16, 10000), ours(*ranks, "orbits", 1<<16, 10000))
 	if err != nil {

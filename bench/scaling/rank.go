@@ -15,6 +15,22 @@ import (
 // rounds is how often a rank, or one of the peer's, does its work.
 const rounds = 3
 
+// once does some work on a device, or without one as plain Go.
+func once(dev *sinter.Device, work string, n, steps int) (sum uint64, err error) {
+	if work == "heat" && dev == nil {
+		return heat(n, steps), nil
+	} else if work == "heat" {
+		return heatOn(context.Background(), dev, n, steps)
+	}
+	ends := make([]float64, n)
+	if dev == nil {
+		orbits(ends, steps)
+	} else {
+		err = orbitsOn(context.Background(), dev, ends, steps)
+	}
+	return math.Float64bits(ends[0]) + math.Float64bits(ends[n-1]), err
+}
+
 // runRank prints the least seconds of a round, the result, and the peak kilobytes of the rank's two processes.
 func runRank(work string, n, steps int) (err error) {
 	dev, err := sinter.Open("mpi+cpu")
@@ -22,16 +38,10 @@ func runRank(work string, n, steps int) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, dev.Close()) }()
-	ctx, best, sum := context.Background(), time.Duration(math.MaxInt64), uint64(0)
+	best, sum := time.Duration(math.MaxInt64), uint64(0)
 	for range rounds {
 		start := time.Now()
-		if work == "heat" {
-			sum, err = heatOn(ctx, dev, n, steps)
-		} else {
-			ends := make([]float64, n)
-			err = orbitsOn(ctx, dev, ends, steps)
-			sum = math.Float64bits(ends[0]) + math.Float64bits(ends[n-1])
-		}
+		sum, err = once(dev, work, n, steps)
 		if best = min(best, time.Since(start)); err != nil {
 			return err
 		}

@@ -48,7 +48,7 @@ func (c *Call) FaultTag() uint32 { return c.faultTag }
 func (c *Call) eachMeeting(spans []Span, visit func(*mirror, span)) {
 	for _, s := range spans {
 		for _, m := range c.meeting(span{s.Lo, s.Hi}) {
-			visit(m, m.span.within(span{s.Lo, s.Hi}))
+			visit(m, m.within(span{s.Lo, s.Hi}))
 		}
 	}
 }

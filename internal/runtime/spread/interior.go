@@ -125,7 +125,7 @@ func (b *backlog) widest(s *step, whole *part, from margin) ([]part, margin) {
 func (c *Call) runInteriors(steps []step) (edges [][]launch.Box) {
 	isTiled := func(s step) bool { return s.Kernel.Skewed && len(s.plan.zones) == 0 }
 	if c.processor == nil || len(steps) < 2 || !isTiled(steps[0]) || !isTiled(steps[1]) || !c.mayRun(steps[0].job) ||
-		!c.cpu.Outgrows(uint64(float64(steps[0].Bytes)*steps[0].plan.share)) && !(c.varied && steps[0].number%2 == 0) {
+		!c.cpu.Outgrows(uint64(float64(steps[0].Bytes)*steps[0].plan.share)) && (!c.varied || steps[0].number%2 != 0) {
 		return nil
 	}
 	defer c.processor.drain()
