@@ -5,7 +5,6 @@ package mpi
 import (
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -27,7 +26,7 @@ func (l launcher) candidates() []string {
 	if l.family == "" {
 		// Slurm's own programs come with no library, so the one that goes with the user's mpiexec is meant.
 		names = slices.Concat(libraryNames[openMPI], libraryNames[mpich])
-		beside, _ = exec.LookPath("mpiexec")
+		beside = mpiexecOnPath()
 		if isSet("PMI_FD") && !isSet("PMIX_RANK") {
 			names = slices.Concat(libraryNames[mpich], libraryNames[openMPI])
 		}
@@ -45,6 +44,16 @@ func (l launcher) candidates() []string {
 		}
 	}
 	return append(paths, names...)
+}
+
+func mpiexecOnPath() string {
+	for _, folder := range filepath.SplitList(os.Getenv("PATH")) {
+		path := filepath.Join(folder, "mpiexec")
+		if _, err := os.Stat(path); err == nil && filepath.IsAbs(path) {
+			return path
+		}
+	}
+	return ""
 }
 
 // launcherPath returns the program of the nearest ancestor that belongs to an MPI implementation, or "".

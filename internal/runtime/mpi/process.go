@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	ossignal "os/signal"
 	"strconv"
 	"sync/atomic"
@@ -55,14 +54,15 @@ func becomeAgent(l launcher) error {
 	if a.box, err = mapMailbox(descriptor); err != nil {
 		return err
 	}
-	program := &exec.Cmd{
-		Args: os.Args, Env: append(os.Environ(), fmt.Sprint(mailboxVariable, "=", descriptor)),
-		Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, SysProcAttr: &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL},
-	}
-	if program.Path, err = os.Executable(); err != nil {
+	path, err := os.Executable()
+	if err != nil {
 		return err
 	}
-	if err := program.Start(); err != nil {
+	program, err := os.StartProcess(path, os.Args, &os.ProcAttr{
+		Env:   append(os.Environ(), fmt.Sprint(mailboxVariable, "=", descriptor)),
+		Files: []*os.File{os.Stdin, os.Stdout, os.Stderr}, Sys: &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL},
+	})
+	if err != nil {
 		return err
 	}
 	// Launchers signal the whole process group, and what comes of that is the program's affair.
@@ -73,13 +73,14 @@ func becomeAgent(l launcher) error {
 	return nil
 }
 
-func (a *agent) watch(program *exec.Cmd) {
-	// The state says all that the error does.
-	_ = program.Wait()
+func (a *agent) watch(program *os.Process) {
 	const signalled = 128
-	a.status = program.ProcessState.ExitCode()
-	if state := program.ProcessState.Sys().(syscall.WaitStatus); state.Signaled() {
-		a.status = signalled + int(state.Signal())
+	ended, err := program.Wait()
+	if a.status = 1; err == nil {
+		a.status = ended.ExitCode()
+		if state := ended.Sys().(syscall.WaitStatus); state.Signaled() {
+			a.status = signalled + int(state.Signal())
+		}
 	}
 	a.exited.Store(true)
 	a.box.ring()
