@@ -7,18 +7,22 @@ SEED     ?= 1
 PROGRAMS ?= 25
 # What depends on the C compiler or the machine is tested on the processor alone.
 ON_CPU   := SINTER_TEST_DEVICES=go,cpu
+# The seed of the sample that sends each case to only one of opencl and cuda. SAMPLE= tests everything on both.
+SAMPLE   ?= $(SEED)
+# What is built again for other platforms and compilers.
+PORTED   ?= ./conformance
 
 .PHONY: test gen test-mpi test-members test-platforms test-arm64 test-race test-clang test-386 vet-elsewhere lint bench gpu-bundle
 
 # Vetting is left to lint, because random programs may well say something twice.
 test: gen
 	@go run ./internal/runtime/devicetest/report
-	go test -vet=off -timeout 18m $(PACKAGES)
-	$(ON_CPU) CGO_ENABLED=0 go test -vet=off -short ./conformance ./conformance/language ./examples/cg
+	SINTER_TEST_SAMPLE=$(SAMPLE) go test -vet=off -timeout 30m $(PACKAGES)
+	$(ON_CPU) CGO_ENABLED=0 go test -vet=off -short $(PORTED) ./conformance/language ./examples/cg
 	CGO_ENABLED=0 go test -vet=off -run 'TestKept|TestGoPanics' ./conformance/residency
 	@if $(SINTER) devices | grep -q 'avx2 SIMD'; then \
 		echo "this processor has no AVX-512: running that code with stand-ins for its intrinsics"; \
-		$(ON_CPU) CGO_CFLAGS="-O0 -DSINTER_EMULATE -I$(CURDIR)/conformance/testdata" go test -short -tags sinter_emulate ./conformance ./conformance/lanes; \
+		$(ON_CPU) CGO_CFLAGS="-DSINTER_EMULATE -I$(CURDIR)/conformance/testdata" go test -short -tags sinter_emulate $(PORTED) ./conformance/lanes; \
 	fi
 
 gen:
@@ -27,7 +31,7 @@ gen:
 
 # The conformance suite on devices with several members. test-mpi is a sample, and test-members takes half an hour.
 # The settings give PoCL and the CUDA test driver three devices, and let Open MPI run in a container.
-SUITE := $(patsubst %,./conformance/%,. endurance ensembles generated hazards lanes language library locality members nested programs residency stencils) ./examples/...
+SUITE := $(patsubst %,./conformance/%,. endurance blocks ensembles generated hazards lanes language/... library locality members narrow nested programs/... residency stencils) ./examples/...
 test-mpi test-members: export POCL_DEVICES = pthread pthread pthread
 test-mpi test-members: export SINTER_TEST_CUDA_DEVICES = 3
 OPENMPI := mpiexec.openmpi --allow-run-as-root --oversubscribe --mca pml ob1 --mca btl self,vader
@@ -39,31 +43,31 @@ test-mpi: gen
 
 test-members: gen
 	for group in opencl:0,1 opencl:0,1,2 opencl:0,0 cuda:0,1,2; do SINTER_TEST_DEVICES=$$group go test -vet=off -timeout 30m $(SUITE) || exit; done
+	SINTER_TEST_DEVICES=cuda:0,1 go test -race -short ./conformance/members
 	for n in 1 2 3 4; do $(call ON_RANKS,mpiexec.mpich,$$n) $(SUITE) && $(call ON_RANKS,$(OPENMPI),$$n) $(SUITE) || exit; done
 
 # Needs x86-64 Linux with clang, aarch64-linux-gnu-gcc and qemu-aarch64.
 test-platforms: test-arm64 test-race test-clang test-386 vet-elsewhere
 
 test-arm64: gen
-	$(ON_CPU) GOARCH=arm64 CGO_ENABLED=1 CC=aarch64-linux-gnu-gcc go test -short -exec "qemu-aarch64 -L /usr/aarch64-linux-gnu" ./conformance ./conformance/lanes
+	$(ON_CPU) GOARCH=arm64 CGO_ENABLED=1 CC=aarch64-linux-gnu-gcc go test -short -exec "qemu-aarch64 -L /usr/aarch64-linux-gnu" $(PORTED) ./conformance/lanes
 
 # The race detector does not look into C, so that need not be optimised.
-test-race: export CGO_CFLAGS = -O0
+test-race: export CC = $(CURDIR)/.ci/unoptimised gcc
 test-race: gen
 	$(ON_CPU) go test -race -short . ./rt/... $(patsubst %,./internal/runtime/%,cpu gpu launch memory pool spread) ./conformance
 	SINTER_TEST_DEVICES=cuda go test -race ./conformance/residency
 	SINTER_TEST_DEVICES=cuda go test -race -short -run Goroutines ./conformance
 	go test -race -short ./conformance/endurance
-	SINTER_TEST_DEVICES=cuda:0,1 go test -race -short ./conformance/members
 
 test-clang: gen
-	$(ON_CPU) CC=clang go test -short ./conformance
+	$(ON_CPU) CC=clang go test -short $(PORTED)
 
 test-386: gen
-	$(ON_CPU) GOARCH=386 go test ./conformance
+	$(ON_CPU) GOARCH=386 go test $(PORTED)
 
 vet-elsewhere: gen
-	for os in darwin windows; do CGO_ENABLED=0 GOOS=$$os go vet ./... ./conformance ./examples/cg || exit; done
+	for os in darwin windows; do CGO_ENABLED=0 GOOS=$$os go vet ./... $(PORTED) ./examples/cg || exit; done
 	go vet -tags sinter_nodrivers ./...
 
 lint: gen

@@ -12,6 +12,9 @@ import (
 func TestTwinsAgreeWithPlainGo(t *testing.T) {
 	for _, device := range devicetest.Names {
 		for _, w := range workloads {
+			if !devicetest.Takes(device, w.name) {
+				continue
+			}
 			t.Run(device+"/"+w.name, func(t *testing.T) {
 				for _, setting := range w.sinterEnv {
 					name, value, _ := strings.Cut(setting, "=")

@@ -60,6 +60,9 @@ func TestMoreIterationsThanFitIn32Bits(t *testing.T) {
 		t.Skip("needs a few seconds and a 64-bit int")
 	}
 	targets := oracle.Targets(t)
+	if len(targets) == 0 {
+		t.Skip("no device is wanted")
+	}
 	// Each four consecutive numbers from 0 cancel, which leaves the last.
 	const n = 1<<31 + 5
 	for _, target := range []oracle.Target{targets[0], targets[len(targets)-1]} {

@@ -138,6 +138,9 @@ func TestExamples(t *testing.T) {
 	}
 	onDevices(t, func(t *testing.T, device string) {
 		for _, name := range examples {
+			if !devicetest.Takes(device, name) {
+				continue
+			}
 			if s := check(t, device, "examples/"+name, linesOf(64, lines[name])); s.Failed() == 0 || s.Failed() > 32 {
 				t.Errorf("%d instances of %s fail, but a few should", s.Failed(), name)
 			}

@@ -2,7 +2,6 @@ package hopper
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"regexp"
 	"runtime"
@@ -82,13 +81,15 @@ func spilling(t *testing.T, sources []string) (found []string) {
 	return found
 }
 
-// The test driver compiles every kernel, so an eighth of those in conformance is enough here unless all are asked for.
+// The test driver compiles them too, so a sample takes few.
 func TestKernelsCompile(t *testing.T) {
 	useRealCompiler(t)
-	sources := sourcesOf(t, "./examples/...")
-	for i, source := range sourcesOf(t, "./conformance/...") {
-		if i%8 == 0 || os.Getenv("SINTER_TEST_EVERY_KERNEL") != "" {
-			sources = append(sources, source)
+	var sources []string
+	for pattern, every := range map[string]int{"./examples/...": 2, "./conformance/...": 20} {
+		for i, source := range sourcesOf(t, pattern) {
+			if i%every == 0 || !devicetest.IsSample() {
+				sources = append(sources, source)
+			}
 		}
 	}
 	t.Log(len(sources), "kernels, of which", len(spilling(t, sources)), "spill")

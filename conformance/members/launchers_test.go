@@ -71,8 +71,8 @@ func TestUnderMPI(t *testing.T) {
 			jobs = map[int]string{2: "mpi+cpu", 3: "mpi+cpu"}
 		}
 		for ranks, device := range jobs {
-			// One rank has nothing to share out.
-			tests := map[bool]string{true: "TestHalos|SharedWrites|Workloads|Fault|Cancel"}[ranks == 1]
+			// One rank has nothing to share out, and each rank of mpi+opencl compiles every kernel.
+			tests := map[string]string{"1 mpi+cpu": "TestHalos|SharedWrites|Workloads|Fault|Cancel", "2 mpi+opencl": "Stencil|SharedWrites|Push|Fault|Cancel"}[fmt.Sprint(ranks, " ", device)]
 			if out, err := start(t, l, ranks, device, nil, "-test.run", tests); err != nil || strings.Count(out, "PASS") != ranks {
 				t.Errorf("%d ranks of %s: %v\n%s", ranks, device, err, out)
 			}

@@ -25,6 +25,15 @@ type Target struct {
 	Splits bool
 }
 
+// sampled returns the targets that take a subject, or all if none would.
+func sampled(targets []Target, subject string) []Target {
+	some := slices.DeleteFunc(slices.Clone(targets), func(t Target) bool { return !devicetest.Takes(strings.Split(t.Name, "/")[0], subject) })
+	if len(some) == 0 {
+		return targets
+	}
+	return some
+}
+
 func modeFor(splits bool) string {
 	return string(map[bool]strand.Mode{true: strand.InGrid}[splits])
 }

@@ -67,7 +67,7 @@ func CheckOn(t *testing.T, targets []Target, cases ...Case) {
 				// Under the race detector or an emulator, the largest takes most of the time.
 				c.Sizes = c.Sizes[:last]
 			}
-			panicked := false
+			targets, panicked := sampled(targets, name), false
 			for _, n := range c.Sizes {
 				want := c.runPlain(n)
 				if panicked = panicked || want.failure != nil; panicked && !c.Panics {

@@ -2,6 +2,7 @@
 package demotest
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/sinter-go/sinter"
@@ -11,12 +12,13 @@ import (
 // OnEachDevice runs test on every device, in a subtest named after it.
 func OnEachDevice(t *testing.T, test func(t *testing.T, dev *sinter.Device)) {
 	t.Helper()
+	names := slices.DeleteFunc(slices.Clone(devicetest.Names), func(name string) bool { return !devicetest.Takes(name, t.Name()) })
 	devicetest.Each(t, func(t *testing.T, dev *sinter.Device) {
 		test(t, dev)
 		if stats := dev.Stats(); stats.Fallbacks != 0 || stats.HostLaunches != 0 {
 			t.Errorf("%d calls fell back to plain Go, and %d launches ran on the host", stats.Fallbacks, stats.HostLaunches)
 		}
-	})
+	}, names...)
 }
 
 // Open opens a device until the test ends, and then checks that no call fell back to the plain function.
