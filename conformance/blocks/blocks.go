@@ -24,8 +24,8 @@ func wave(old, u [][][]float32, n, m, depth int) {
 	for i := range par.Range(2, n-2) {
 		for j := range par.Range(1, m-1) {
 			for k := range par.Range(1, depth-1) {
-				along := u[i-2][j][k] - u[i-1][j][k] + u[i+1][j][k] - u[i+2][j][k]
-				old[i][j][k] = u[i][j][k] - old[i][j][k] + along + u[i][j-1][k] - u[i][j+1][k+1]
+				// On one line, since any of the iterations that meet a short row may be the first to fail.
+				old[i][j][k] = u[i][j][k] - old[i][j][k] + (u[i-2][j][k] - u[i-1][j][k] + u[i+1][j][k] - u[i+2][j][k]) + u[i][j-1][k] - u[i][j+1][k+1]
 			}
 		}
 	}

@@ -37,11 +37,12 @@ type Call struct {
 	queue    queue
 	outcomes []*outcome
 	transit  transit
+	room     room
 	// launches counts those that have been queued. unsettled is set if some have run since the last agreement.
 	launches   uint32
 	unsettled  bool
 	rearranged bool
-	nested     map[nestedView]*array
+	remembered map[viewKey]*array
 	// An epoch lasts while launches are neither queued nor run, and stamps counts the origins.
 	epoch, stamps      uint32
 	readable, writable recentSpans
@@ -51,7 +52,7 @@ type Call struct {
 
 // Begin starts a call of the function with a name, whose code is in module.
 func (g *Group) Begin(ctx context.Context, name string, module *launch.Module, hostStop *uint32) *Call {
-	c := &Call{Group: g, ctx: ctx, hostStop: hostStop, stopped: make(chan struct{}), nested: map[nestedView]*array{}}
+	c := &Call{Group: g, ctx: ctx, hostStop: hostStop, stopped: make(chan struct{}), remembered: map[viewKey]*array{}}
 	c.queue.nested = map[nestedUse]bool{}
 	for _, e := range g.engines {
 		a := &accelerator{Call: e.Begin(module), trouble: &c.trouble}
@@ -174,8 +175,8 @@ func (c *Call) Fault() *launch.Fault {
 
 // Rearranged says that slices or pointers in memory may have changed since the last launch.
 func (c *Call) Rearranged() {
-	if c.rearranged = true; len(c.nested) > 0 {
-		clear(c.nested)
+	if c.rearranged = true; len(c.remembered) > 0 {
+		clear(c.remembered)
 	}
 }
 

@@ -18,6 +18,8 @@ const (
 	minorWork, minorShare  = 1 << 16, 1.0 / 16
 	// messageBytes stands for the delay of any message, and leaves launches under about tinyWork unsplit.
 	messageBytes, tinyWork = 256, 1 << 11
+	// From wideBytes on, the device memory that a minor launch takes counts as wideWeight times as much traffic.
+	wideBytes, wideWeight = 1 << 20, 4
 	// lookAhead is how many of the launches in the queue are tried after each plan, not counting repeats.
 	// Fewer are where that would price more than maxTriedSpans.
 	lookAhead, maxTriedSpans = 12, 1 << 18
@@ -125,6 +127,10 @@ func (c *Call) cost(d *directory, j *job, p *plan) float64 {
 	cost := float64(c.price(d, j, p)+p.scattered) + c.costOfWork(j, p.share)
 	if p.isSplit() || p.cut.kind == onOne && c.world != nil {
 		cost += messageBytes
+	}
+	if c.hasDevices() && p.widest >= wideBytes && c.isMinor(j) {
+		// A loop down a column must not make one device find room for the whole grid.
+		cost += wideWeight * float64(p.widest)
 	}
 	return cost
 }

@@ -23,7 +23,7 @@ func (c *Call) drain() {
 			continue
 		}
 		steps := c.schedule(jobs)
-		jobs, c.unsettled = jobs[len(steps):], true
+		jobs, c.unsettled, c.room = jobs[len(steps):], true, c.roomFor(steps)
 		for len(steps) > 0 {
 			steps = steps[c.performSome(steps, len(jobs) == 0):]
 		}
@@ -97,7 +97,7 @@ func (c *Call) startPart(s *step, whole *part, distant []gpu.Loan, o *outcome) f
 	run := func(piece *part, relayed []span) {
 		l, memory := s.over(piece.box), &gpu.Part{Zero: zero}
 		if zero = nil; c.hasDevices() {
-			s.narrow(l, whole)
+			c.room.narrow(l, s, whole)
 			memory.Read, memory.Written = onHost(s.memoryOf(piece.uses, false)), onHost(s.memoryOf(piece.uses, true))
 			memory.Relayed, memory.Private = onHost(relayed), onHost(in.private)
 			for _, a := range s.distant {
@@ -119,17 +119,6 @@ func (c *Call) startPart(s *step, whole *part, distant []gpu.Loan, o *outcome) f
 		m.outdate(in.relayed)
 		for i := 1; i < len(pieces); i++ {
 			run(&pieces[i], in.relayed)
-		}
-	}
-}
-
-// narrow cuts l's views down to the elements that a part uses.
-func (s *step) narrow(l *launch.Launch, part *part) {
-	l.Views = slices.Clone(l.Views)
-	for view, a := range s.arrayOf {
-		v := &l.Views[view]
-		if v.Lo = v.Hi; a >= 0 && !slices.Contains(s.distant, a) {
-			v.Lo, v.Hi = s.arrays[a].elementsAt(normal([]span{part.uses[a].needed.hull(), part.uses[a].written.hull()}).hull())
 		}
 	}
 }

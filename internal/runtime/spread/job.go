@@ -20,14 +20,14 @@ type job struct {
 	rearranged bool
 }
 
-type nestedView struct {
+type viewKey struct {
 	shape  *launch.ViewShape
 	base   unsafe.Pointer
 	lo, hi int
 }
 
-// maxNested bounds the arrays whose rows a call remembers.
-const maxNested = 256
+// maxRemembered bounds the arrays that a call remembers, with their rows and whether they are in the directory.
+const maxRemembered = 256
 
 func (c *Call) newJob(l *launch.Launch) *job {
 	j := &job{Launch: *l}
@@ -74,17 +74,14 @@ func wider(a, b *launch.ViewShape) *launch.ViewShape {
 }
 
 func (c *Call) arrayOf(v launch.View, shape *launch.ViewShape) *array {
-	if len(shape.Hops) == 0 {
-		return newArray(v, shape)
-	}
-	key := nestedView{shape, v.Base, v.Lo, v.Hi}
-	if c.nested[key] == nil {
-		if len(c.nested) == maxNested {
-			clear(c.nested)
+	key := viewKey{shape, v.Base, v.Lo, v.Hi}
+	if c.remembered[key] == nil {
+		if len(c.remembered) == maxRemembered {
+			clear(c.remembered)
 		}
-		c.nested[key] = newArray(v, shape)
+		c.remembered[key] = newArray(v, shape)
 	}
-	return c.nested[key]
+	return c.remembered[key]
 }
 
 // writers returns the views through which the job writes an array.

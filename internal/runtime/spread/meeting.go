@@ -186,7 +186,7 @@ func (c *Call) goAlone() {
 			c.enterArray(a)
 		}
 	}
-	clear(c.nested)
+	clear(c.remembered)
 }
 
 func (c *Call) goAloneAtOnce() {

@@ -91,7 +91,7 @@ func (c *Call) lend(s *step) (distant [][]gpu.Loan) {
 	for i := range s.plan.parts {
 		if part := &s.plan.parts[i]; len(copied[part.member]) > 0 {
 			l := s.over(part.box)
-			s.narrow(l, part)
+			c.room.narrow(l, s, part)
 			c.accelerators[part.member].do(func() error { return c.accelerators[part.member].Place(l) })
 		}
 	}

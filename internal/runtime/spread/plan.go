@@ -23,8 +23,9 @@ type plan struct {
 	// repeated counts the bytes that members read beyond one copy, which travel each time that they have changed.
 	// merged counts those that the zones move, and scattered stands for the cost of short runs.
 	repeated, merged, scattered int64
-	// spans counts those of all the parts.
-	spans int
+	// spans counts those of all the parts. widest is the most bytes that lie between the ends of a part's.
+	spans  int
+	widest int64
 }
 
 // A part is a member's box, and its use of each array.
@@ -81,6 +82,11 @@ func (c *Call) planFor(j *job, s *site, cut cut) *plan {
 		} else {
 			part.uses = j.footprint(part.box, p.inspector(j))
 		}
+		width := int64(0)
+		for _, u := range part.uses {
+			width += u.hull().size()
+		}
+		p.widest = max(p.widest, width)
 		p.share = max(p.share, part.box.Points(j.Kernel.Rank)/j.Points()*total/float64(c.Size())/c.speeds[part.member])
 	}
 	for a := range j.arrays {

@@ -154,7 +154,7 @@ func (c *Call) collect() {
 	for _, o := range made {
 		memory, bases, o.view.Base = append(memory, o.memory[0]), append(bases, weak.Make((*byte)(o.view.Base))), nil
 	}
-	clear(c.nested)
+	clear(c.remembered)
 	for _, a := range c.accelerators {
 		a.do(func() error { return a.Sweep(onHost(memory)) })
 	}
