@@ -4,12 +4,14 @@ package endurance
 
 import (
 	"os"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/sinter-go/sinter"
 	"github.com/sinter-go/sinter/internal/runtime/cuda"
 	"github.com/sinter-go/sinter/internal/runtime/cudatest"
+	"github.com/sinter-go/sinter/internal/runtime/device"
 	"github.com/sinter-go/sinter/internal/runtime/devicetest"
 	"github.com/sinter-go/sinter/internal/runtime/testenv"
 )
@@ -31,7 +33,7 @@ func onEachDevice[T runner[T]](t T, test func(T, *sinter.Device)) {
 
 func open(t testing.TB, name string) *sinter.Device {
 	t.Helper()
-	if name == "cuda" {
+	if strings.Contains(name, "cuda") {
 		if _, err := cuda.Devices(); err != nil {
 			cudatest.Use(t)
 		}
@@ -45,11 +47,11 @@ func open(t testing.TB, name string) *sinter.Device {
 	return dev
 }
 
-func isProcessor(dev *sinter.Device) bool { return dev.String() == "go" || dev.String() == "cpu" }
+func isProcessor(dev *sinter.Device) bool { return len((*device.Device)(dev).GPUs) == 0 }
 
 // isTestDriver reports whether kernels run on a simulator, whose times say nothing about a GPU's.
 func isTestDriver(dev *sinter.Device) bool {
-	return dev.String() == "cuda" && os.Getenv("SINTER_CUDA_LIBRARY") != ""
+	return strings.Contains(dev.String(), "cuda") && os.Getenv("SINTER_CUDA_LIBRARY") != ""
 }
 
 func must(t testing.TB, err error) {

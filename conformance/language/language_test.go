@@ -9,6 +9,7 @@ import (
 
 	"github.com/sinter-go/sinter"
 	"github.com/sinter-go/sinter/conformance/oracle"
+	"github.com/sinter-go/sinter/internal/runtime/devicetest"
 )
 
 func floats(s *oracle.Source) []float64 { return oracle.Make[[]float64](s) }
@@ -50,7 +51,7 @@ func TestValues(t *testing.T) {
 		{Plain: absorbingAssignments, Twin: absorbingAssignmentsOn, Launches: 1},
 		{Plain: roundedProducts, Twin: roundedProductsOn, Wild: true},
 	}...)
-	for label, hi := range map[string]uint64{"overflow": 5, "by zero": 0} {
+	for label, hi := range devicetest.InOrder(map[string]uint64{"overflow": 5, "by zero": 0}) {
 		oracle.Check(t, oracle.Case{Plain: wideDivision, Twin: wideDivisionOn, Label: label, Panics: true, Args: func(s *oracle.Source) []any {
 			return []any{slices.Repeat([]uint64{hi}, s.N), hi}
 		}})

@@ -12,6 +12,7 @@ import (
 
 	"github.com/sinter-go/sinter"
 	"github.com/sinter-go/sinter/conformance/oracle"
+	"github.com/sinter-go/sinter/internal/runtime/devicetest"
 )
 
 var sides = []int{1, 2, 3, 7, 16, 37, 70}
@@ -39,7 +40,7 @@ func threaded(t *testing.T) {
 func TestTimeLoops(t *testing.T) {
 	threaded(t)
 	var cases []oracle.Case
-	for label, dense := range map[string]bool{"dense": true, "scattered": false} {
+	for label, dense := range devicetest.InOrder(map[string]bool{"dense": true, "scattered": false}) {
 		cases = append(cases,
 			oracle.Case{Plain: jacobi, Twin: jacobiOn, Sizes: sides, Launches: 5}.With(label, func(s *oracle.Source) []any {
 				return []any{grid[float64](s, s.N, s.M, dense), grid[float64](s, s.N, s.M, dense), 5}

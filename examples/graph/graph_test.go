@@ -13,6 +13,7 @@ import (
 	"github.com/sinter-go/sinter"
 	"github.com/sinter-go/sinter/examples/graph/graphs"
 	"github.com/sinter-go/sinter/examples/internal/demotest"
+	"github.com/sinter-go/sinter/internal/runtime/devicetest"
 )
 
 func file(t *testing.T, text string) string {
@@ -23,7 +24,7 @@ func file(t *testing.T, text string) string {
 }
 
 func TestPublishedSearches(t *testing.T) {
-	for name, want := range map[string][2]float64{"karate": {3, 58}, "jagmesh7": {54, 31836}, "bcsstk13": {11, 12394}} {
+	for name, want := range devicetest.InOrder(map[string][2]float64{"karate": {3, 58}, "jagmesh7": {54, 31836}, "bcsstk13": {11, 12394}}) {
 		t.Run(name, func(t *testing.T) {
 			path := filepath.Join("..", "..", "..", "shared", "data", name+".mtx")
 			if _, err := os.Stat(path); err != nil {
@@ -41,10 +42,10 @@ func TestPublishedSearches(t *testing.T) {
 func TestEachAlgorithmOnEachDevice(t *testing.T) {
 	path := file(t, "0 1 4\n0 2 1\n2 1 2\n1 3 5\n3 3 9\n7 8 0.5\n")
 	demotest.OnEachDevice(t, func(t *testing.T, dev *sinter.Device) {
-		for algo, want := range map[string]map[string]float64{
+		for algo, want := range devicetest.InOrder(map[string]map[string]float64{
 			"bfs": {"reached": 4, "depth": 2, "levels": 4}, "sssp": {"farthest": 8, "distances": 12},
 			"mst": {"trees": 2, "weight": 8.5}, "colour": {"colours": 3},
-		} {
+		}) {
 			report, err := options{algo: algo, graph: path}.Run(t.Context(), dev)
 			demotest.Must(t, err)
 			for name, value := range want {

@@ -2,6 +2,8 @@
 package devicetest
 
 import (
+	"iter"
+	"maps"
 	"os"
 	"slices"
 	"strconv"
@@ -94,6 +96,17 @@ func Each(t *testing.T, test func(t *testing.T, dev *sinter.Device), names ...st
 	for _, name := range names {
 		if dev := Open(t, name); dev != nil {
 			t.Run(name, func(t *testing.T) { test(t, dev) })
+		}
+	}
+}
+
+// InOrder goes through a map in the same way on every rank.
+func InOrder[V any](m map[string]V) iter.Seq2[string, V] {
+	return func(yield func(string, V) bool) {
+		for _, key := range slices.Sorted(maps.Keys(m)) {
+			if !yield(key, m[key]) {
+				return
+			}
 		}
 	}
 }

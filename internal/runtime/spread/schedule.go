@@ -118,7 +118,8 @@ func (c *Call) lacks(s *step, member int, r run) {
 	if relayed {
 		s.between += r.size()
 	}
-	if r.source == fromHome && c.peers && !r.origin.holdsPointers() {
+	// A peer copies while the home's kernel runs, which in a zone would change the old values.
+	if r.source == fromHome && c.peers && len(s.plan.zones) == 0 && !r.origin.holdsPointers() {
 		s.exposures = append(s.exposures, exposure{span: r.span, from: int(r.home), to: member})
 		s.intakes[member].incoming = append(s.intakes[member].incoming, r.span)
 		return
