@@ -31,7 +31,7 @@ gen:
 
 # The conformance suite on devices with several members. test-mpi is a sample, and test-members takes half an hour.
 # The settings give PoCL and the CUDA test driver three devices, and let Open MPI run in a container.
-SUITE := $(patsubst %,./conformance/%,. blocks ensembles generated hazards lanes language/... library locality members narrow nested programs/... residency stencils) ./examples/...
+SUITE := $(patsubst %,./conformance/%,. blocks ensembles generated hazards lanes language/... library locality narrow nested programs/... residency stencils) ./examples/...
 test-mpi test-members: export POCL_DEVICES = pthread pthread pthread
 test-mpi test-members: export SINTER_TEST_CUDA_DEVICES = 3
 OPENMPI := mpiexec.openmpi --allow-run-as-root --oversubscribe --mca pml ob1 --mca btl self,vader
@@ -43,7 +43,7 @@ test-mpi: gen
 	$(call ON_RANKS,$(OPENMPI),3) -short ./conformance ./conformance/generated
 
 test-members: gen
-	for group in opencl:0,1 opencl:0,1,2 opencl:0,0 cuda:0,1,2; do SINTER_TEST_DEVICES=$$group go test -vet=off -timeout 30m $(SUITE) ./conformance/endurance || exit; done
+	for group in opencl:0,1 opencl:0,1,2 opencl:0,0 cuda:0,1,2; do SINTER_TEST_DEVICES=$$group go test -vet=off -timeout 30m $(SUITE) ./conformance/endurance ./conformance/members || exit; done
 	SINTER_TEST_DEVICES=cuda:0,1 go test -race -short ./conformance/members
 	for n in 1 2 3 4; do $(call ON_RANKS,mpiexec.mpich,$$n) $(SUITE) && $(call ON_RANKS,$(OPENMPI),$$n) $(SUITE) || exit; done
 

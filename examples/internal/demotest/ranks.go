@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/sinter-go/sinter/internal/runtime/devicetest"
 	"github.com/sinter-go/sinter/internal/runtime/mpitest"
 )
 
@@ -21,6 +22,8 @@ func SameUnderMPI(t *testing.T, main func(), arguments string, varying ...string
 		os.Args = append(os.Args[:1], strings.Fields(given)...)
 		main()
 		return
+	} else if len(devicetest.Groups()) > 0 {
+		t.Skip("this may be a rank already, which cannot start a job")
 	}
 	wordsOf := func(t *testing.T, cmd *exec.Cmd, device string) (words []string) {
 		cmd.Env = append(cmd.Environ(), argumentsVariable+"="+arguments+" -device "+device)

@@ -24,25 +24,30 @@ const (
 
 // hostAccess remembers, until the next launch, the spans that the host has been given.
 type hostAccess struct {
-	readable, writable recentSpans
+	readable, writable RecentSpans
 	misses             int
 }
 
-type recentSpans struct {
+// RecentSpans are memory that the host may use as it is.
+type RecentSpans struct {
 	spans [8]span
 	next  int
 }
 
-func (r *recentSpans) hold(s span) bool {
+// Hold reports whether one of them contains s.
+func (r *RecentSpans) Hold(s Span) bool {
 	for i := range r.spans {
-		if r.spans[i].contains(s) {
+		if r.spans[i].contains(span{s.Lo, s.Hi}) {
 			return true
 		}
 	}
 	return false
 }
 
-func (r *recentSpans) add(s span) { r.spans[r.next], r.next = s, (r.next+1)%len(r.spans) }
+// Add takes the place of the oldest.
+func (r *RecentSpans) Add(s Span) {
+	r.spans[r.next], r.next = span{s.Lo, s.Hi}, (r.next+1)%len(r.spans)
+}
 
 // Reads readies a scalar for the host to read.
 func (c *Call) Reads(at, size uintptr) error {
@@ -54,13 +59,13 @@ func (c *Call) Writes(at, size uintptr) error {
 	return c.access(span{at, at + size}, &c.host.writable, true)
 }
 
-func (c *Call) access(s span, known *recentSpans, write bool) error {
-	if known.hold(s) {
+func (c *Call) access(s span, known *RecentSpans, write bool) error {
+	if known.Hold(Span{s.lo, s.hi}) {
 		return nil
 	}
 	ready, ok := span{}, false
 	if c.look(func() { ready, ok = c.readyAround(s, write) }); ok {
-		known.add(ready)
+		known.Add(Span{ready.lo, ready.hi})
 		return nil
 	}
 	return c.use(func() {

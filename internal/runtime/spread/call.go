@@ -6,6 +6,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/sinter-go/sinter/internal/runtime/gpu"
 	"github.com/sinter-go/sinter/internal/runtime/launch"
 	"github.com/sinter-go/sinter/internal/runtime/mpi"
 )
@@ -45,7 +46,7 @@ type Call struct {
 	remembered map[viewKey]*array
 	// An epoch lasts while launches are neither queued nor run, and stamps counts the origins.
 	epoch, stamps      uint32
-	readable, writable recentSpans
+	readable, writable gpu.RecentSpans
 	largestWork        float64
 	growth             growth
 }
@@ -128,7 +129,9 @@ func (c *Call) leave() {
 
 func (c *Call) isRunning() bool { return c.err == nil && c.fault == nil }
 
-func (c *Call) nextEpoch() { c.epoch, c.readable, c.writable = c.epoch+1, recentSpans{}, recentSpans{} }
+func (c *Call) nextEpoch() {
+	c.epoch, c.readable, c.writable = c.epoch+1, gpu.RecentSpans{}, gpu.RecentSpans{}
+}
 
 func (c *Call) version() uint64 { return uint64(c.number)<<32 | uint64(c.epoch) }
 

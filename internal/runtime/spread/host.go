@@ -12,26 +12,9 @@ import (
 
 // This file gives host code the arrays that it is about to use. Under MPI that is every rank's.
 
-// recentSpans are memory that the host may use as it is, until the next epoch.
-type recentSpans struct {
-	spans [4]span
-	next  int
-}
-
-func (r *recentSpans) hold(s span) bool {
-	for i := range r.spans {
-		if r.spans[i].contains(s) {
-			return true
-		}
-	}
-	return false
-}
-
-func (r *recentSpans) add(s span) { r.spans[r.next], r.next = s, (r.next+1)%len(r.spans) }
-
 // Reads readies a scalar for the host to read.
 func (c *Call) Reads(at, size uintptr) error {
-	if s := spanAt(at, size); !c.readable.hold(s) {
+	if s := spanAt(at, size); !c.readable.Hold(s.onHost()) {
 		c.access(s, &c.readable, false)
 	}
 	return c.err
@@ -39,7 +22,7 @@ func (c *Call) Reads(at, size uintptr) error {
 
 // Writes readies a scalar for the host to overwrite.
 func (c *Call) Writes(at, size uintptr) error {
-	if s := spanAt(at, size); !c.writable.hold(s) {
+	if s := spanAt(at, size); !c.writable.Hold(s.onHost()) {
 		c.access(s, &c.writable, true)
 	}
 	return c.err
@@ -49,12 +32,12 @@ func (s state) isReady(write bool) bool {
 	return s.source == fromHost && (!write || s.holders == "" && !s.compared)
 }
 
-func (c *Call) access(s span, known *recentSpans, write bool) {
+func (c *Call) access(s span, known *gpu.RecentSpans, write bool) {
 	if !c.enter() || !c.mayUse(spans{s}) {
 		return
 	}
 	if r, obstacles := c.directory.at(s.lo), c.queue.obstacles(write); r.isReady(write) && r.contains(s) && !obstacles.meets(s) {
-		if known.add(r.within(obstacles.gapAround(s))); write && r.origin != nil {
+		if known.Add(r.within(obstacles.gapAround(s)).onHost()); write && r.origin != nil {
 			r.origin.version = c.version()
 		}
 		return
