@@ -54,7 +54,7 @@ test-arm64: gen
 	$(ON_CPU) GOARCH=arm64 CGO_ENABLED=1 CC=aarch64-linux-gnu-gcc go test -short -exec "qemu-aarch64 -L /usr/aarch64-linux-gnu" $(PORTED) ./conformance/lanes
 
 # The race detector does not look into C, so that need not be optimised.
-test-race: export CC = $(CURDIR)/.ci/unoptimised gcc
+test-race: export CC = $(CURDIR)/.ci/unoptimised
 test-race: gen
 	$(ON_CPU) go test -race -short . ./rt/... $(patsubst %,./internal/runtime/%,cpu gpu launch memory pool spread) ./conformance
 	SINTER_TEST_DEVICES=cuda go test -race ./conformance/residency
