@@ -64,8 +64,9 @@ test-race: gen
 test-clang: gen
 	$(ON_CPU) CC=clang go test -short $(PORTED)
 
+# conformance/hazards has indices that do not fit in a 32-bit int.
 test-386: gen
-	$(ON_CPU) GOARCH=386 go test $(PORTED)
+	$(ON_CPU) GOARCH=386 go test -short ./conformance
 
 vet-elsewhere: gen
 	for os in darwin windows; do CGO_ENABLED=0 GOOS=$$os go vet ./... $(PORTED) ./examples/cg || exit; done
