@@ -11,7 +11,7 @@ import (
 // A use is the places in one array that some points may write, and those whose values they need.
 type use struct{ needed, written spans }
 
-func (u use) hull() span { return normal([]span{u.needed.hull(), u.written.hull()}).hull() }
+func (u use) hull() span { return u.needed.hull().spanning(u.written.hull()) }
 
 const (
 	// A gap of up to smallGap bytes, or a sixteenth of what lies before it, is not worth leaving out.

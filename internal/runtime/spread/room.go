@@ -38,7 +38,7 @@ func (c *Call) roomFor(steps []step) room {
 	for i := range steps {
 		for k := range steps[i].plan.parts {
 			if part := &steps[i].plan.parts[k]; c.isLocal(part.member) {
-				steps[i].eachUsed(part, func(_ int, key roomKey, elements span) { r[key] = normal([]span{r[key], elements}).hull() })
+				steps[i].eachUsed(part, func(_ int, key roomKey, elements span) { r[key] = r[key].spanning(elements) })
 			}
 		}
 	}
@@ -53,7 +53,7 @@ func (r room) narrow(l *launch.Launch, s *step, part *part) {
 	}
 	s.eachUsed(part, func(view int, key roomKey, used span) {
 		whole := s.arrays[s.arrayOf[view]].view
-		elements := normal([]span{used, r[key].within(span{int64(whole.Lo), int64(whole.Hi)})}).hull()
+		elements := used.spanning(r[key].within(span{int64(whole.Lo), int64(whole.Hi)}))
 		l.Views[view].Lo, l.Views[view].Hi = int(elements.lo), int(elements.hi)
 	})
 }

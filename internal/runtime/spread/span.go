@@ -23,6 +23,16 @@ func (s span) within(t span) span   { return span{max(s.lo, t.lo), min(s.hi, t.h
 func (s span) moved(by int64) span  { return span{s.lo + by, s.hi + by} }
 func (s span) onHost() gpu.Span     { return gpu.Span{Lo: uintptr(s.lo), Hi: uintptr(s.hi)} }
 
+// spanning returns the least span that contains s and t. An empty one adds nothing.
+func (s span) spanning(t span) span {
+	if s.isEmpty() {
+		return t
+	} else if t.isEmpty() {
+		return s
+	}
+	return span{min(s.lo, t.lo), max(s.hi, t.hi)}
+}
+
 // bytes returns the memory at s, which an array keeps alive. It may cross from one object to the next.
 //
 //go:nocheckptr
