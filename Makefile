@@ -66,7 +66,7 @@ test-clang: gen
 
 # conformance/hazards has indices that do not fit in a 32-bit int.
 test-386: gen
-	$(ON_CPU) GOARCH=386 go test -short ./conformance
+	$(ON_CPU) GOARCH=386 go test ./conformance
 
 vet-elsewhere: gen
 	for os in darwin windows; do CGO_ENABLED=0 GOOS=$$os go vet ./... $(PORTED) ./examples/cg || exit; done
