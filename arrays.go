@@ -39,6 +39,23 @@ func View2[T any](flat []T, n, m int) [][]T {
 	return rows
 }
 
+// Strided2 returns n rows of m elements that start stride apart in flat, without copying. That is how gonum
+// and BLAS hold a matrix, also a part of a larger one. It panics if the rows would overlap, or flat is too short.
+func Strided2[T any](flat []T, n, m, stride int) [][]T {
+	if volume(n, m) == 0 {
+		return View2(flat, n, m)
+	} else if stride < m {
+		panic(fmt.Sprintf("sinter: rows of %d elements cannot start %d apart", m, stride))
+	} else if volume(n-1, stride) > len(flat)-m {
+		panic(fmt.Sprintf("sinter: %d rows of %d elements, %d apart, do not fit in a slice of %d", n, m, stride, len(flat)))
+	}
+	rows := make([][]T, n)
+	for i := range rows {
+		rows[i] = flat[i*stride : i*stride+m : i*stride+m]
+	}
+	return rows
+}
+
 // View3 returns the start of flat as an n×m×p array, without copying.
 func View3[T any](flat []T, n, m, p int) [][][]T {
 	return View2(View2(flat, volume(n, m), p), n, m)

@@ -119,3 +119,25 @@ func TestViewOfShortSlicePanics(t *testing.T) {
 		wantPanic(t, shape, message, func() { viewOf(flat[:need-1], shape) })
 	}
 }
+
+func TestStridedRowsStayWithinThemselvesAndTheSlice(t *testing.T) {
+	flat := make([]int32, 7)
+	if rows := sinter.Strided2(flat, 2, 3, 4); &rows[1][2] != &flat[6] || cap(rows[0]) != 3 {
+		t.Errorf("the second row is elsewhere, or the first has room for %d", cap(rows[0]))
+	}
+	if rows := sinter.Strided2[int32](nil, 2, 0, 5); len(rows) != 2 {
+		t.Errorf("got %v, want two empty rows", rows)
+	}
+	for shape, want := range map[[3]int]string{
+		{2, 3, 5}: "do not fit in a slice of 7", {1, 8, 8}: "do not fit", {2, 3, 2}: "cannot start 2 apart", {-1, 3, 3}: "negative", {3, 1, math.MaxInt}: "too large",
+	} {
+		func() {
+			defer func() {
+				if got := fmt.Sprint(recover()); !strings.Contains(got, want) {
+					t.Errorf("%v: got %q, want %q", shape, got, want)
+				}
+			}()
+			sinter.Strided2(flat, shape[0], shape[1], shape[2])
+		}()
+	}
+}

@@ -12,7 +12,7 @@ package sinter
 import "github.com/sinter-go/sinter/internal/runtime/device"
 
 // A Device runs compiled functions. It may be used from many goroutines.
-type Device device.Device
+type Device device.Handle
 
 // Open opens a device: "cpu" (SIMD code on GOMAXPROCS threads), "go" (generated Go on as many),
 // "cuda" or "opencl" (the first accelerator of that kind; "cuda:1" is the second) or "auto" (the fastest present).
@@ -21,10 +21,13 @@ type Device device.Device
 // The empty name reads SINTER_DEVICE, and is "cpu" when that is unset.
 func Open(name string) (*Device, error) {
 	d, err := device.Open(name)
-	return (*Device)(d), err
+	if err != nil {
+		return nil, err
+	}
+	return (*Device)(d.Handle()), nil
 }
 
-func (d *Device) state() *device.Device { return (*device.Device)(d) }
+func (d *Device) state() *device.Device { return (*device.Handle)(d).Device() }
 
 // Close pulls the arrays that are still kept, and makes later calls return ErrClosed. It does not end the calls
 // in progress: the last of them frees the device. Closing twice is harmless.
@@ -32,7 +35,7 @@ func (d *Device) Close() error { return d.state().Close() }
 
 // String returns the name of the device that Open chose.
 func (d *Device) String() string {
-	if d == nil {
+	if d.state() == nil {
 		return ""
 	}
 	return d.state().Name()

@@ -41,12 +41,12 @@ var idleKernel = rt.Kernel{Rank: 1, Go: func(*rt.Task) {}}
 
 // launchOn is a twin with one launch that is costly enough to start the workers.
 func launchOn(dev *sinter.Device) (err error) {
-	call, err := rt.Begin(context.Background(), dev, &rt.Module{})
+	call, err := rt.Begin(context.Background(), dev, &rt.Module{}, "F")
 	if err != nil {
 		return err
 	}
 	defer call.End(&err)
-	l := call.Prepare(&idleKernel)
+	l := call.Prepare(&idleKernel, nil)
 	l.Box.Lo[0], l.Box.Hi[0], l.Cost = 0, 1000, 1000
 	call.Run()
 	return nil

@@ -33,3 +33,17 @@ func ExampleSortPairs() {
 	fmt.Println(cells, particles)
 	// Output: [1 1 2 2] [b d a c]
 }
+
+// A stream for each iteration makes the numbers the same in any order, and on any device.
+func ExampleNewRand() {
+	const darts = 100_000
+	hits := 0
+	for i := range par.N(darts) {
+		random := par.NewRand(1, uint64(i))
+		if x, y := random.Float64(), random.Float64(); x*x+y*y < 1 {
+			hits++
+		}
+	}
+	fmt.Printf("%.1f\n", 4*float64(hits)/darts)
+	// Output: 3.1
+}

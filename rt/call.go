@@ -13,6 +13,7 @@ import (
 	"github.com/sinter-go/sinter/internal/runtime/device"
 	"github.com/sinter-go/sinter/internal/runtime/launch"
 	"github.com/sinter-go/sinter/internal/runtime/memory"
+	"github.com/sinter-go/sinter/internal/runtime/record"
 	"github.com/sinter-go/sinter/internal/runtime/spread"
 )
 
@@ -30,6 +31,9 @@ type Call struct {
 	ctx    context.Context
 	device *device.Device
 	module *Module
+	// function is empty for a function value. began is for a profile.
+	function string
+	began    record.Time
 	// stop is set when the context ends, and unwatch withdraws that arrangement.
 	stop    uint32
 	unwatch func() bool
@@ -53,19 +57,19 @@ type Call struct {
 
 var idleCalls = sync.Pool{New: func() any { return new(Call) }}
 
-// Begin starts a call. Unless it fails, the twin defers End.
-func Begin(ctx context.Context, dev *sinter.Device, module *Module) (*Call, error) {
+// Begin starts a call of a function's twin. Unless it fails, that defers End.
+func Begin(ctx context.Context, dev *sinter.Device, module *Module, function string) (*Call, error) {
 	if ctx == nil {
 		return nil, errors.New("sinter: the context is nil; pass context.Background()")
 	}
-	d := (*device.Device)(dev)
+	d := (*device.Handle)(dev).Device()
 	if err := ctx.Err(); err != nil && !d.HasRanks() {
 		return nil, err
 	}
 	if err := d.Acquire(); err != nil {
 		return nil, err
 	}
-	c := begin(ctx, d, module)
+	c := begin(ctx, d, module, function)
 	if c.spread != nil && (ctx.Err() != nil || c.spread.Settle() != nil) {
 		// The other ranks must hear of it.
 		var err error
@@ -77,9 +81,9 @@ func Begin(ctx context.Context, dev *sinter.Device, module *Module) (*Call, erro
 }
 
 // begin is called by a function that the code which makes the call has called.
-func begin(ctx context.Context, d *device.Device, module *Module) *Call {
+func begin(ctx context.Context, d *device.Device, module *Module, function string) *Call {
 	c := idleCalls.Get().(*Call)
-	c.ctx, c.device, c.module = ctx, d, module
+	c.ctx, c.device, c.module, c.function, c.began = ctx, d, module, function, d.Track.Start()
 	c.runner.Attach(d.CPU, module, &c.stop)
 	if d.Group != nil {
 		c.beginSpread()
@@ -111,6 +115,9 @@ func (c *Call) End(err *error) {
 	}
 	if c.aborted != nil {
 		*err = c.aborted
+	}
+	if track := c.device.Track; track != nil {
+		track.End(record.CallOf(c.module, c.function), c.began)
 	}
 	c.release()
 }
@@ -169,9 +176,9 @@ func (c *Call) NeedsSizes() bool { return c.remote != nil }
 func (c *Call) IsBehind() bool { return c.behind }
 
 // Prepare returns the launch that the next Run starts, for host code to fill in.
-func (c *Call) Prepare(k *Kernel) *Launch {
+func (c *Call) Prepare(k *Kernel, place *Place) *Launch {
 	l := &c.runner.Launch
-	l.Kernel = k
+	l.Kernel, l.Place = k, place
 	l.Scalars = slices.Grow(l.Scalars[:0], k.Scalars)[:k.Scalars]
 	l.Pending = slices.Grow(l.Pending[:0], k.Deferred)[:k.Deferred]
 	l.Views = slices.Grow(l.Views[:0], len(k.Views))[:len(k.Views)]
@@ -184,7 +191,7 @@ func (c *Call) Run() bool {
 	if l.Kernel.Optional && c.remote == nil {
 		return l.Kernel.Skewed && !c.runner.Overlaps() && c.postpone()
 	}
-	if c.device.Unfused && l.Kernel.Fused || c.spread != nil && !c.spread.Accepts(l.Kernel) || l.Kernel.Optional && !c.remote.Holds(l) || c.runner.Overlaps() && !l.Kernel.Resumes ||
+	if l.Kernel.Fused && (c.device.Unfused || l.Place.Unfused) || c.spread != nil && !c.spread.Accepts(l.Kernel) || l.Kernel.Optional && !c.remote.Holds(l) || c.runner.Overlaps() && !l.Kernel.Resumes ||
 		l.Kernel.Direct && !c.suitsOneTeam(l) {
 		return false
 	}

@@ -33,7 +33,7 @@ func must(t *testing.T, err error) {
 
 // twin brackets body as generated code does.
 func twin(ctx context.Context, dev *sinter.Device, body func(*rt.Call)) (err error) {
-	call, err := rt.Begin(ctx, dev, &module)
+	call, err := rt.Begin(ctx, dev, &module, "F")
 	if err != nil {
 		return err
 	}
@@ -43,7 +43,7 @@ func twin(ctx context.Context, dev *sinter.Device, body func(*rt.Call)) (err err
 }
 
 func launch(call *rt.Call, n int, body func(*rt.Task)) {
-	l := call.Prepare(&rt.Kernel{Rank: 1, Go: body})
+	l := call.Prepare(&rt.Kernel{Rank: 1, Go: body}, new(rt.Place))
 	l.Box.Lo[0], l.Box.Hi[0], l.Cost = 0, n, 1000
 	call.Run()
 }
@@ -63,7 +63,7 @@ func TestBeginErrors(t *testing.T) {
 		{t.Context(), nil, "the device is nil"},
 		{t.Context(), closed, sinter.ErrClosed.Error()},
 	} {
-		if call, err := rt.Begin(c.ctx, c.dev, &module); call != nil || err == nil || !strings.Contains(err.Error(), c.want) {
+		if call, err := rt.Begin(c.ctx, c.dev, &module, "F"); call != nil || err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("Begin returns %v, want no call and %q", err, c.want)
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/sinter-go/sinter"
 	"github.com/sinter-go/sinter/internal/runtime/device"
 	"github.com/sinter-go/sinter/internal/runtime/spread"
 )
@@ -30,7 +29,7 @@ func (c *Call) AsParent() *Parent {
 }
 
 // spareDevice serves the function values that outlive their own.
-var spareDevice = sync.OnceValues(func() (*sinter.Device, error) { return sinter.Open("cpu") })
+var spareDevice = sync.OnceValues(func() (*device.Device, error) { return device.Open("cpu") })
 
 // Fork starts a call, after which Join is deferred. It can be cancelled only on the parent's goroutine
 // while that lasts: anywhere else, nothing would stop the panic that ends it.
@@ -48,9 +47,9 @@ func (p *Parent) Fork() *Call {
 		if err != nil {
 			panic(err)
 		}
-		d = (*device.Device)(spare)
+		d = spare
 	}
-	c := begin(ctx, d, p.module)
+	c := begin(ctx, d, p.module, "")
 	c.parent = parent
 	return c
 }

@@ -27,7 +27,7 @@ func Main(module *Module, body func(*Call)) bool {
 	var stack []byte
 	d, err := openInstance()
 	if err == nil {
-		err = runMain(begin(context.Background(), d, module), body, &stack)
+		err = runMain(begin(context.Background(), d, module, "main"), body, &stack)
 	}
 	if failure, ok := errors.AsType[*sinter.PanicError](err); ok {
 		fmt.Fprintf(os.Stderr, "panic: %s\n\n\t%s:%d\n\n%s", failure.Message, failure.File, failure.Line, stack)

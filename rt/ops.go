@@ -2,6 +2,7 @@ package rt
 
 import (
 	"cmp"
+	"math/bits"
 	"unsafe"
 
 	"github.com/sinter-go/sinter/par"
@@ -24,6 +25,9 @@ func Rem[T par.Integer](a, b T) T {
 	}
 	return a % b
 }
+
+// FitsInt is always true on a 64-bit machine, where an index that does not fit turns negative.
+func FitsInt[T int64 | uint64](index T) bool { return bits.UintSize == 64 || T(int(index)) == index }
 
 // Element is the address of element i of n at base. Out of range it is base,
 // because the collector must never see a pointer outside its object.

@@ -19,7 +19,7 @@ type (
 	Package = fingerprint.Package
 	Fact    = fingerprint.Fact
 	Twin    = fingerprint.Twin
-	Place   = fingerprint.Place
+	Spot    = fingerprint.Place
 	Layout  = fingerprint.Layout
 	Lines   = fingerprint.Lines
 )

@@ -16,6 +16,7 @@ const Version1 = true
 type (
 	Module      = launch.Module
 	Site        = launch.Site
+	Place       = launch.Place
 	Kernel      = launch.Kernel
 	Launch      = launch.Launch
 	Task        = launch.Task

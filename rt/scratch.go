@@ -71,9 +71,12 @@ var zeroKernel = Kernel{
 	Go:    func(t *Task) { clear(unsafe.Slice((*byte)(t.Pointer(0)), t.Box.Hi[0])[t.Box.Lo[0]:]) },
 }
 
+var zeroPlace = Place{Func: "clearing temporaries"}
+
 // zero clears memory on the threads that are about to use it.
 func (c *Call) zero(base unsafe.Pointer, bytes int) {
-	l := c.Prepare(&zeroKernel)
+	l := c.Prepare(&zeroKernel, &zeroPlace)
 	l.Box.Lo[0], l.Box.Hi[0], l.Cost, l.Bytes, l.Views[0] = 0, bytes, 0.25, uint64(bytes), View{Base: base, Hi: bytes}
+	l.Flops, l.Accessed = 0, 1
 	c.start()
 }

@@ -14,7 +14,7 @@ func InstructionSet() (cpu.InstructionSet, error) {
 	if err != nil {
 		return 0, err
 	}
-	set := (*device.Device)(dev).CPU.InstructionSet
+	set := (*device.Handle)(dev).Device().CPU.InstructionSet
 	return set, dev.Close()
 }
 

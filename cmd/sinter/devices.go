@@ -8,11 +8,10 @@ import (
 	"github.com/sinter-go/sinter/internal/runtime/device"
 )
 
-func devicesCommand(flags *flag.FlagSet) func([]string) error {
+func devicesCommand(*flag.FlagSet) func([]string) error {
 	return func(args []string) error {
 		if len(args) > 0 {
-			flags.Usage()
-			return errUsage
+			return errMisuse
 		}
 		text := ""
 		for _, status := range device.Survey() {

@@ -17,6 +17,7 @@ import (
 	"github.com/sinter-go/sinter/internal/compiler/front"
 	"github.com/sinter-go/sinter/internal/compiler/ir"
 	"github.com/sinter-go/sinter/internal/compiler/technique"
+	"github.com/sinter-go/sinter/internal/compiler/tuning"
 	"github.com/sinter-go/sinter/internal/ensemble"
 	"github.com/sinter-go/sinter/internal/runtime/device"
 )
@@ -30,8 +31,7 @@ func buildCommand(flags *flag.FlagSet) func([]string) error {
 	accelerator, off := flags.Bool("accelerator", false, "build for cuda and opencl, and not for cpu"), offFlag(flags)
 	return func(args []string) error {
 		if len(args) != 1 || *output == "" {
-			flags.Usage()
-			return errUsage
+			return errMisuse
 		}
 		return withScratch(func(scratch string) error {
 			goFlags, err := runtimeFlags(scratch)
@@ -82,22 +82,12 @@ func buildDirect(pattern string, direct *front.Direct, off technique.Set, binary
 		return err
 	}
 	world.Direct = direct
-	compiled, err := compileAll(world, world.Editable(), nil, (*compiler.Package).Emit)
+	onDisk, overlay, err := generate(world, (*compiler.Package).Emit)
 	if err != nil {
 		return err
-	}
-	var overlay []compiler.Change
-	for _, p := range compiled {
-		overlay = append(overlay, p.Overlay()...)
-	}
-	if overlay == nil {
+	} else if overlay == nil {
 		return fmt.Errorf("sinter: %s has no func main", pattern)
-	}
-	changes, err := compiler.Changes(slices.DeleteFunc(compiled, func(p *compiler.Package) bool { return p.Overlay() != nil || p.Empty() }), embeddedPTX(false))
-	if err == nil {
-		err = apply(changes)
-	}
-	if err != nil {
+	} else if err := apply(onDisk); err != nil {
 		return err
 	}
 	return buildOverlaid(overlay, world.Roots[0].PkgPath, binary, scratch, flags...)
@@ -105,11 +95,18 @@ func buildDirect(pattern string, direct *front.Direct, off technique.Set, binary
 
 // identify names a program after all that it is built from, by the go command's own hashes. There are none if it does not build as it stands.
 func identify(pattern string, flags []string, settings string) (p ensemble.Program, cacheable bool) {
-	const format = "{{if and (not .DepOnly) (eq .Name `main`)}}main {{.ImportPath}} {{end}}{{or .BuildID .Standard}}"
+	const format = "{{if and (not .DepOnly) (eq .Name `main`)}}main {{.ImportPath}} {{end}}{{or .BuildID .Standard}}{{if not .DepOnly}} in {{.Dir}}{{end}}"
 	list, err := exec.Command("go", slices.Concat([]string{"list", "-export", "-deps", "-f", format}, flags, []string{pattern, runtimePath, "runtime/cgo"})...).Output()
 	_, main, _ := strings.Cut(string(list), "main ")
 	main, _, _ = strings.Cut(main, " ")
 	p.Name, p.Identity = path.Base(main), fmt.Sprintf("%.12x", sha256.Sum256(list))
+	for line := range strings.Lines(string(list)) {
+		if _, dir, found := strings.Cut(strings.TrimSpace(line), " in "); found {
+			// The go command does not count this among a package's files.
+			tuned, _ := os.ReadFile(filepath.Join(dir, tuning.Name))
+			settings += string(tuned)
+		}
+	}
 	self, errSelf := os.Executable()
 	compiler, errStat := os.Stat(self)
 	if errors.Join(err, errSelf, errStat) != nil {

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
@@ -46,8 +45,7 @@ func ensembleCommand(flags *flag.FlagSet) func([]string) error {
 			}
 		}
 		if len(args) != 1 || o.arguments == "" || o.Parallel < 0 {
-			flags.Usage()
-			return errUsage
+			return errMisuse
 		}
 		return withDevice(*o.device, func(d *device.Device, scratch string) (err error) {
 			if err := o.readLines(); err != nil {
@@ -130,9 +128,7 @@ func (o *ensembleOptions) run(d *device.Device, pattern string) error {
 	}
 	fmt.Fprint(os.Stderr, s)
 	if summary != nil {
-		encoder := json.NewEncoder(summary)
-		encoder.SetIndent("", "\t")
-		err = errors.Join(err, encoder.Encode(s), summary.Close())
+		err = errors.Join(err, writeJSON(summary, s), summary.Close())
 	}
 	if s.Unfinished() > 0 {
 		fmt.Fprintln(os.Stderr, "sinter: run the same command with -resume to go on")

@@ -22,8 +22,7 @@ func runCommand(flags *flag.FlagSet) func([]string) error {
 	return func(args []string) error {
 		switch {
 		case len(args) == 0:
-			flags.Usage()
-			return errUsage
+			return errMisuse
 		case *direct && *conflicts:
 			return errors.New("sinter: -conflicts checks marked functions, so it does not go with -direct")
 		case *direct:
@@ -55,7 +54,7 @@ func genAndBuild(pattern string, conflicts bool, off technique.Set, scratch stri
 	if err != nil {
 		return "", err
 	}
-	overlay, err := changes(world, world.Editable(), false, conflicts)
+	overlay, _, err := generate(world, emitStage(conflicts))
 	if err == nil && !conflicts {
 		overlay, err = nil, apply(overlay)
 	}

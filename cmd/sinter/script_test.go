@@ -17,9 +17,11 @@ import (
 	"golang.org/x/mod/zip"
 
 	"github.com/sinter-go/sinter/internal/runtime/cudatest"
+	"github.com/sinter-go/sinter/internal/runtime/opencl"
 	"github.com/sinter-go/sinter/internal/runtime/testenv"
 	// The scripts build against the runtime, so a change to it must invalidate cached results.
 	_ "github.com/sinter-go/sinter/rt"
+	_ "github.com/sinter-go/sinter/sintertest"
 )
 
 const modulePath = "github.com/sinter-go/sinter"
@@ -29,7 +31,12 @@ func TestMain(m *testing.M) {
 }
 
 // TestScripts runs each script in a module of its own, outside the checkout, as a user would.
-func TestScripts(t *testing.T) {
+func TestScripts(t *testing.T) { runScripts(t, "testdata") }
+
+// TestInstalling builds all of Sinter several times over, so make test leaves it to make test-install.
+func TestInstalling(t *testing.T) { runScripts(t, filepath.Join("testdata", "installing")) }
+
+func runScripts(t *testing.T, dir string) {
 	if testing.Short() {
 		t.Skip("the scripts build programs")
 	}
@@ -48,9 +55,10 @@ func TestScripts(t *testing.T) {
 	} else if errDriver != nil {
 		t.Fatal(errDriver)
 	}
-	conditions := map[string]bool{"cgo": settings["CGO_ENABLED"] == "1", "cuda": errDriver == nil}
+	_, errOpenCL := opencl.Devices()
+	conditions := map[string]bool{"cgo": settings["CGO_ENABLED"] == "1", "cuda": errDriver == nil, "opencl": errOpenCL == nil}
 	testscript.Run(t, testscript.Params{
-		Dir:                 "testdata",
+		Dir:                 dir,
 		RequireExplicitExec: true,
 		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "publish": publish, "replace": replace},
 		Condition: func(name string) (bool, error) {
@@ -136,6 +144,8 @@ func publish(ts *testscript.TestScript, negated bool, args []string) {
 	ts.Check(zip.CreateFromDir(&archive, module.Version{Path: args[1], Version: args[2]}, ts.MkAbs(args[0])))
 	stem := ts.MkAbs(filepath.Join("proxy", args[1], "@v", args[2]))
 	ts.Check(os.MkdirAll(filepath.Dir(stem), 0o777))
+	versions, _ := os.ReadFile(filepath.Join(filepath.Dir(stem), "list"))
+	ts.Check(os.WriteFile(filepath.Join(filepath.Dir(stem), "list"), fmt.Appendln(versions, args[2]), 0o666))
 	ts.Check(os.WriteFile(stem+".zip", archive.Bytes(), 0o666))
 	ts.Check(os.WriteFile(stem+".mod", []byte(ts.ReadFile(filepath.Join(args[0], "go.mod"))), 0o666))
 	ts.Check(os.WriteFile(stem+".info", fmt.Appendf(nil, `{"Version": %q}`, args[2]), 0o666))

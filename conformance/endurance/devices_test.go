@@ -47,7 +47,7 @@ func open(t testing.TB, name string) *sinter.Device {
 	return dev
 }
 
-func isProcessor(dev *sinter.Device) bool { return len((*device.Device)(dev).GPUs) == 0 }
+func isProcessor(dev *sinter.Device) bool { return len((*device.Handle)(dev).Device().GPUs) == 0 }
 
 // isTestDriver reports whether kernels run on a simulator, whose times say nothing about a GPU's.
 func isTestDriver(dev *sinter.Device) bool {

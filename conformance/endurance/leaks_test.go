@@ -17,7 +17,7 @@ func usageOf(dev *sinter.Device) gpu.Usage {
 	if isProcessor(dev) {
 		return gpu.Usage{}
 	}
-	return (*device.Device)(dev).GPUs[0].Usage()
+	return (*device.Handle)(dev).Device().GPUs[0].Usage()
 }
 
 func TestCallsLeakNothing(t *testing.T) {

@@ -130,7 +130,7 @@ func walked(n int) (sum float64) {
 // failsAt goes on for some steps after the one in which an element is out of range.
 //
 //sinter:compile
-func failsAt(u, v []float64, step, at int) { //nolint:unused // Plain Go has no ranks to tell.
+func failsAt(u, v []float64, step, at int) {
 	for s := range step + 5 {
 		for i := range par.Range(1, len(u)-1) {
 			k := i
@@ -146,7 +146,7 @@ func failsAt(u, v []float64, step, at int) { //nolint:unused // Plain Go has no 
 // spins never ends in the elements from one on.
 //
 //sinter:compile
-func spins(x []float64, from int) { //nolint:unused // Plain Go has no ranks to tell.
+func spins(x []float64, from int) {
 	for i := range par.N(len(x)) {
 		for x[i] = 1; i >= from && x[i] > 0; {
 			x[i] = math.Sqrt(x[i] + 1)
@@ -157,7 +157,7 @@ func spins(x []float64, from int) { //nolint:unused // Plain Go has no ranks to 
 var errRefused = errors.New("refused")
 
 //sinter:compile
-func asks(x []float64, approves func() bool) error { //nolint:unused // Plain Go has no ranks to tell.
+func asks(x []float64, approves func() bool) error {
 	for range 2 {
 		for i := range par.N(len(x)) {
 			x[i]++

@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 	"reflect"
 	"slices"
+
+	"github.com/sinter-go/sinter/internal/values"
 )
 
 // A Source makes the arguments for one call. Two with the same size make the same ones.
@@ -31,11 +33,11 @@ func Indices[T ~int | ~int32 | ~uint8](s *Source, limit int) []T {
 
 // OneBad returns N copies of good, one of them replaced.
 func OneBad[T any](s *Source, good, bad T) []T {
-	values := slices.Repeat([]T{good}, s.N)
+	all := slices.Repeat([]T{good}, s.N)
 	if s.N > 0 {
-		values[s.IntN(s.N)] = bad
+		all[s.IntN(s.N)] = bad
 	}
-	return values
+	return all
 }
 
 func (s *Source) argument(t reflect.Type) reflect.Value {
@@ -74,7 +76,7 @@ func (s *Source) bits(width int) uint64 {
 }
 
 func (s *Source) fill(v reflect.Value, length int) {
-	switch v = settable(v); {
+	switch v = values.Settable(v); {
 	case v.CanInt():
 		v.SetInt(int64(s.bits(v.Type().Bits())))
 	case v.CanUint():
@@ -103,11 +105,6 @@ func (s *Source) fill(v reflect.Value, length int) {
 			s.fill(v.Index(i), length)
 		}
 	}
-}
-
-// settable reaches private fields too.
-func settable(v reflect.Value) reflect.Value {
-	return reflect.NewAt(v.Type(), v.Addr().UnsafePointer()).Elem()
 }
 
 // SharingArguments makes random arguments for a function, in which a slice is often the one before

@@ -10,11 +10,11 @@ import (
 	"path/filepath"
 	"reflect"
 	"runtime"
-	"slices"
 	"strings"
 	"testing"
 
 	"github.com/sinter-go/sinter"
+	"github.com/sinter-go/sinter/internal/values"
 )
 
 // A Case is a function, its twin, and what is expected of the twin.
@@ -106,13 +106,6 @@ func (c Case) arguments(n int) []reflect.Value {
 	return args
 }
 
-func call(function any, args []reflect.Value) []reflect.Value {
-	if f := reflect.ValueOf(function); f.Type().IsVariadic() {
-		return f.CallSlice(args)
-	}
-	return reflect.ValueOf(function).Call(args)
-}
-
 func (c Case) runPlain(n int) (o outcome) {
 	o.args = c.arguments(n)
 	defer func() {
@@ -121,7 +114,7 @@ func (c Case) runPlain(n int) (o outcome) {
 			o.failure.File, o.failure.Line = panicSite()
 		}
 	}()
-	o.results = call(c.Plain, o.args)
+	o.results = values.Call(reflect.ValueOf(c.Plain), o.args)
 	return o
 }
 
@@ -140,15 +133,8 @@ func panicSite() (string, int) {
 
 func (c Case) compare(t *testing.T, target Target, n int, want outcome) string {
 	args, before := c.arguments(n), target.Stats()
-	// A method's twin has its receiver first.
-	receivers := 0
-	if reflect.TypeOf(c.Twin).In(1) != reflect.TypeOf(target.Device) {
-		receivers = 1
-	}
-	device := []reflect.Value{reflect.ValueOf(t.Context()), reflect.ValueOf(target.Device)}
-	results := call(c.Twin, slices.Concat(args[:receivers], device, args[receivers:]))
-	err, _ := results[len(results)-1].Interface().(error)
-	after := target.Stats()
+	results, err := values.CallTwin(t.Context(), target.Device, reflect.ValueOf(c.Twin), args)
+	after, tolerance := target.Stats(), values.Tolerance{Double: c.Tolerance, Single: c.Tolerance, Floor: 1}
 
 	if after.Fallbacks != before.Fallbacks && !c.Overlaps {
 		return "fell back to plain Go"
@@ -164,12 +150,12 @@ func (c Case) compare(t *testing.T, target Target, n int, want outcome) string {
 		return "unexpected error: " + err.Error()
 	}
 	for i, result := range want.results {
-		if d := difference(results[i], result, c.Tolerance); d != "" {
+		if d := values.Difference(results[i], result, tolerance); d != "" {
 			return fmt.Sprint("result ", i, d)
 		}
 	}
 	for i, arg := range want.args {
-		if d := difference(args[i], arg, c.Tolerance); d != "" {
+		if d := values.Difference(args[i], arg, tolerance); d != "" {
 			return fmt.Sprint("argument ", i, d)
 		}
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/sinter-go/sinter/conformance/random/program"
 	"github.com/sinter-go/sinter/conformance/random/trial"
 	"github.com/sinter-go/sinter/internal/compiler/technique"
+	"github.com/sinter-go/sinter/internal/runtime/device"
 	"github.com/sinter-go/sinter/internal/runtime/devicetest"
 )
 
@@ -64,9 +65,9 @@ func (c campaign) validate() error {
 	if c.seeds.first == 0 || c.seeds.count == 0 || c.batchSize == 0 {
 		return errors.New("-seed, -programs and -batch must be at least 1")
 	}
-	for _, device := range devicetest.Split(c.devices) {
-		if !slices.Contains(devicetest.Names, batch.Kind(device)) {
-			return fmt.Errorf("%q is not a device; use some of %s", device, strings.Join(devicetest.Names, ","))
+	for _, name := range device.SplitNames(c.devices) {
+		if !slices.Contains(devicetest.Names, batch.Kind(name)) {
+			return fmt.Errorf("%q is not a device; use some of %s", name, strings.Join(devicetest.Names, ","))
 		}
 	}
 	return nil

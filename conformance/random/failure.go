@@ -14,7 +14,7 @@ import (
 	"github.com/sinter-go/sinter/conformance/random/program"
 	"github.com/sinter-go/sinter/conformance/random/shrink"
 	"github.com/sinter-go/sinter/conformance/random/trial"
-	"github.com/sinter-go/sinter/internal/runtime/devicetest"
+	"github.com/sinter-go/sinter/internal/runtime/device"
 )
 
 // A failure is a program, and how it went wrong under a recipe.
@@ -58,8 +58,8 @@ func (f failure) isLike(v trial.Verdict) bool {
 
 // shrink writes the smallest program that fails like f as a module of its own, and returns that program.
 func (f failure) shrink(ctx context.Context, w *batch.Workshop, name string) (program.Program, error) {
-	if device, _, _ := strings.Cut(f.verdict.Target, "/"); slices.Contains(devicetest.Split(f.recipe.Devices), device) {
-		f.recipe.Devices = device
+	if name, _, _ := strings.Cut(f.verdict.Target, "/"); slices.Contains(device.SplitNames(f.recipe.Devices), name) {
+		f.recipe.Devices = name
 	}
 	// Candidates that do not compile must be told apart by further builds, and GPU kernels compile one by one.
 	atOnce := 24

@@ -11,10 +11,12 @@ import (
 
 	"github.com/sinter-go/sinter/internal/compiler/diag"
 	"github.com/sinter-go/sinter/internal/compiler/emit/gocode"
+	"github.com/sinter-go/sinter/internal/compiler/explain"
 	"github.com/sinter-go/sinter/internal/compiler/front"
 	"github.com/sinter-go/sinter/internal/compiler/generated"
 	"github.com/sinter-go/sinter/internal/compiler/ir"
 	"github.com/sinter-go/sinter/internal/compiler/pass"
+	"github.com/sinter-go/sinter/internal/compiler/tuning"
 )
 
 // A Package is the result of compiling one Go package.
@@ -25,6 +27,9 @@ type Package struct {
 	program *ir.Program
 	report  *diag.Report
 	output  output
+	// tuned holds the choices in use, and lapsed names the functions whose choices are for other source.
+	tuned  tuning.Choices
+	lapsed []string
 }
 
 // A Stage is what is done with a package once it is compiled.
@@ -112,7 +117,7 @@ func (p *Package) run(dump io.Writer, then Stage) (defect error) {
 			defect = fmt.Errorf("%v%s", value, panicPlace())
 		}
 	}()
-	if p.program = p.world.Lower(p.source, p.report); p.report.Err() != nil {
+	if p.lower(); p.report.Err() != nil {
 		return nil
 	}
 	err := pass.Run(p.program, p.report, dump)
@@ -123,6 +128,14 @@ func (p *Package) run(dump io.Writer, then Stage) (defect error) {
 		return nil
 	}
 	return err
+}
+
+// Source returns the package as it was loaded.
+func (p *Package) Source() *packages.Package { return p.source }
+
+// Explain says, by source line, what became of each loop and why. With a form, it adds each kernel's code in that.
+func (p *Package) Explain(form explain.Form) []*explain.Note {
+	return explain.Program(p.program, p.report, explain.Options{Form: form, Tuned: p.tuned, Lapsed: p.lapsed})
 }
 
 // Empty reports whether the package has no marked function.

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/sinter-go/sinter/internal/compiler"
+	"github.com/sinter-go/sinter/internal/compiler/explain"
 	"github.com/sinter-go/sinter/internal/compiler/front"
 )
 
@@ -66,7 +67,7 @@ func TestPlans(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	text := pkg.Explain()
+	text := explain.Text(pkg.Explain(""))
 	explanations := functionHeading.Split(text, -1)[1:]
 	headings := functionHeading.FindAllStringSubmatch(text, -1)
 	if len(headings) != len(wants) {

@@ -6,7 +6,7 @@ import "github.com/sinter-go/sinter/internal/compiler/pass"
 // It starts again from the source, so that the usual passes alone decide what is refused.
 func (p *Package) EmitWatched() error {
 	p.world, p.trace = p.world.Tracing(p.trace.Only)
-	p.program = p.world.Lower(p.source, p.report)
+	p.program = p.world.Lower(p.source, nil, p.report)
 	if err := pass.WatchConflicts(p.program, p.report, p.world.Line); err != nil {
 		return err
 	}

@@ -13,7 +13,7 @@ import (
 // emitDirect is Emit for a whole program. Its machine code joins the package itself, because cgo cannot work in a folder that does not exist.
 func (p *Package) emitDirect(main *types.Func) error {
 	host, direct := gocode.Emit(p.program), p.world.Direct
-	setting := gocode.Setting{Variant: generated.Plain, Package: p.source.Name}
+	setting := p.setting(generated.Plain)
 	add := func(name string, content []byte) {
 		p.output.overlay = append(p.output.overlay, Change{Path: filepath.Join(p.source.Dir, name), Content: content})
 	}

@@ -40,7 +40,8 @@ func (p *Package) Emit() error {
 		return p.emitDirect(main)
 	}
 	host, variant := gocode.Emit(p.program), p.variant()
-	setting := gocode.Setting{Variant: variant, Package: p.source.Name, Origin: origin.Of(p.world, p.source, p.trace)}
+	setting := p.setting(variant)
+	setting.Origin = origin.Of(p.world, p.source, p.trace)
 	p.output = output{files: map[string][]byte{}, gpuSources: host.GPUSources}
 	if len(host.Native) > 0 {
 		setting.NativePath = path.Join(p.source.PkgPath, variant.Native)
@@ -63,6 +64,12 @@ func (p *Package) Emit() error {
 	p.output.files[variant.Go], err = host.Source(setting)
 	p.findLenders(setting.Origin.Sources)
 	return err
+}
+
+func (p *Package) setting(variant generated.Variant) gocode.Setting {
+	paths := map[string]string{}
+	packages.Visit([]*packages.Package{p.source}, nil, func(pkg *packages.Package) { paths[pkg.Dir] = pkg.PkgPath })
+	return gocode.Setting{Variant: variant, Package: p.source.Name, Path: p.source.PkgPath, PathOf: func(file string) string { return paths[filepath.Dir(file)] }}
 }
 
 // findLenders makes sure that the program can tell an edit to any of the packages.

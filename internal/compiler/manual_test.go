@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/sinter-go/sinter/internal/compiler"
+	"github.com/sinter-go/sinter/internal/compiler/explain"
 	"github.com/sinter-go/sinter/internal/compiler/front"
 )
 
@@ -51,7 +52,7 @@ func TestTheManualsExamples(t *testing.T) {
 		want := launchComment.FindStringSubmatch(source)
 		if err != nil || want == nil {
 			t.Errorf("%s\nmust compile, and say how many launches it makes: %v", example[1], err)
-		} else if got := pkg.Explain(); fmt.Sprint(strings.Count(got, ": launch ")) != want[1] {
+		} else if got := explain.Text(pkg.Explain("")); fmt.Sprint(strings.Count(got, ": launch ")) != want[1] {
 			t.Errorf("want %s launches:\n%s", want[1], got)
 		}
 	}

@@ -20,7 +20,7 @@ func TestHostStatementsSayWhatTheyTouch(t *testing.T) {
 		t.Fatal(err)
 	}
 	report := &diag.Report{Fset: world.Fset, Dir: dir}
-	program := world.Lower(world.Roots[0], report)
+	program := world.Lower(world.Roots[0], nil, report)
 	if err := report.Err(); err != nil {
 		t.Fatal(err)
 	}

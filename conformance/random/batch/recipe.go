@@ -10,7 +10,7 @@ import (
 
 	"github.com/sinter-go/sinter/internal/compiler/technique"
 	"github.com/sinter-go/sinter/internal/runtime/cpu"
-	"github.com/sinter-go/sinter/internal/runtime/devicetest"
+	"github.com/sinter-go/sinter/internal/runtime/device"
 )
 
 // A Recipe says how a batch is compiled and where it runs.
@@ -59,7 +59,7 @@ func Kind(device string) string {
 }
 
 func (r Recipe) uses(kind string) bool {
-	return slices.ContainsFunc(devicetest.Split(r.Devices), func(device string) bool { return Kind(device) == kind })
+	return slices.ContainsFunc(device.SplitNames(r.Devices), func(name string) bool { return Kind(name) == kind })
 }
 
 func (r Recipe) String() string {

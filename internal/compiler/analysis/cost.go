@@ -32,7 +32,11 @@ func (m *costModel) block(block ir.Block) *ir.Value {
 		for _, nested := range s.Blocks() {
 			cost := m.block(*nested)
 			if loop, ok := s.(*ir.Loop); ok {
-				cost = m.b.Mul(cost, m.trips(loop))
+				trips := m.trips(loop)
+				if trips == nil {
+					trips, m.irregular = m.b.Float(ir.Float64, guessedTrips), true
+				}
+				cost = m.b.Mul(cost, trips)
 			}
 			loops = m.b.Add(loops, cost)
 		}
@@ -40,15 +44,17 @@ func (m *costModel) block(block ir.Block) *ir.Value {
 	return m.b.Add(loops, m.b.Float(ir.Float64, float64(fixed)))
 }
 
-func (m *costModel) trips(loop *ir.Loop) *ir.Value {
-	if loop.Hi != nil {
-		if span := PolyOf(m.b, loop.Hi).Minus(PolyOf(m.b, loop.Lo)); !span.Any(m.Varies) {
-			trips := m.b.Mul(m.b.Convert(ir.Float64, span.Value(m.b)), m.b.Float(ir.Float64, 1/float64(loop.Step)))
-			return m.b.Binary(ir.OpMax, trips, m.b.Float(ir.Float64, 1))
-		}
+// trips returns, as a float64, the most iterations that loop makes, or nil if that varies in the nest.
+func (n *Nest) trips(loop *ir.Loop) *ir.Value {
+	if loop.Hi == nil {
+		return nil
 	}
-	m.irregular = true
-	return m.b.Float(ir.Float64, guessedTrips)
+	span := PolyOf(n.b, loop.Hi).Minus(PolyOf(n.b, loop.Lo))
+	if span.Any(n.Varies) {
+		return nil
+	}
+	trips := n.b.Mul(n.b.Convert(ir.Float64, span.Value(n.b)), n.b.Float(ir.Float64, 1/float64(loop.Step)))
+	return n.b.Binary(ir.OpMax, trips, n.b.Float(ir.Float64, 1))
 }
 
 // access weighs a load or a store. One at an index from the data takes a lane at a time,

@@ -1,7 +1,10 @@
 package emit
 
 import (
+	"cmp"
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/sinter-go/sinter/internal/compiler/analysis"
 	"github.com/sinter-go/sinter/internal/compiler/ir"
@@ -32,6 +35,8 @@ type Kernel struct {
 	Lookups map[*ir.Value]int
 	// WriteOnly holds the stores to arrays that the kernel is given and touches nowhere else.
 	WriteOnly map[ir.Stmt]bool
+	// Read holds the numbers of the views whose elements it reads.
+	Read map[int]bool
 }
 
 // An Argument is a value of the host's, the leaf that stands for it in the kernel, and its word or view.
@@ -50,7 +55,7 @@ type Result struct {
 // KernelOf lays out the kernel of a launch in fn.
 func KernelOf(p *ir.Program, fn *ir.Func, launch *ir.Launch) *Kernel {
 	b := p.Builder
-	k := &Kernel{Launch: launch, Contract: fn.Contract, Off: p.Off, Views: slices.Clone(launch.Views)}
+	k := &Kernel{Launch: launch, Contract: fn.Contract, Off: fn.Off, Views: slices.Clone(launch.Views)}
 	viewAt := func(p *ir.Value) int {
 		return slices.IndexFunc(k.Views, func(v ir.View) bool { return v.Base == p })
 	}
@@ -83,7 +88,32 @@ func KernelOf(p *ir.Program, fn *ir.Func, launch *ir.Launch) *Kernel {
 	k.layOutScalars(b, scalars)
 	nest := analysis.NestOf(b, k.Loop)
 	k.WriteOnly, k.Accumulators, k.Lookups = writeOnly(nest), k.accumulators(nest), k.lookups(nest)
+	k.Read = map[int]bool{}
+	for _, a := range nest.Accesses {
+		if _, reads := ir.Reads(a.Stmt); reads && a.Base != nil && !analysis.InHeader(a.Addr) {
+			k.Read[k.viewThrough(nest, a)] = true
+		}
+	}
 	return k
+}
+
+// Name joins those of the user's functions that hold k's loops into an identifier, for profilers to show.
+func (k *Kernel) Name() string {
+	const mostFunctions = 4
+	var names []string
+	for _, source := range k.Launch.Loop().Sources {
+		name, _, _ := strings.Cut(cmp.Or(source.Library, source.Func), "[")
+		name = strings.Map(func(r rune) rune {
+			if r < unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r)) {
+				return r
+			}
+			return '_'
+		}, name)
+		if !slices.Contains(names, name) && len(names) < mostFunctions {
+			names = append(names, name)
+		}
+	}
+	return strings.Join(names, "_")
 }
 
 // SetLoop gives k another loop that does the same.

@@ -19,7 +19,9 @@ type Site struct {
 
 // Fields spells what the site says, in Go.
 func (s Site) Fields() string {
-	if s.Panic == "" {
+	if s.Format == "" && s.Panic == "" {
+		return ""
+	} else if s.Panic == "" {
 		return fmt.Sprintf("Format: %q, Kinds: %q", s.Format, s.Kinds)
 	}
 	return fmt.Sprintf("Kinds: %q, Panic: func(%s []interface{}) interface{} { return %s }", s.Kinds, ir.PanicValues, s.Panic)
@@ -37,6 +39,9 @@ func (s *Sites) OfAlloc(alloc *ir.Alloc) int {
 	return s.Number(&ir.Check{Pos: alloc.Pos, Values: []*ir.Value{{Type: ir.Uint64}},
 		Format: "runtime error: out of memory: an array made inside a par loop needs %d bytes; make it smaller, or choose a device with more"})
 }
+
+// OfLine returns a site that only names a place.
+func (s *Sites) OfLine(pos token.Pos) int { return s.Number(&ir.Check{Pos: pos}) }
 
 // Number returns the number, from 1, that check reports when it fails.
 func (s *Sites) Number(check *ir.Check) int {

@@ -47,7 +47,7 @@ func (l *lowerer) index(e *ast.IndexExpr) ref {
 	a := l.arrayOf(e.Lbrack, container.bare())
 	written := l.scalar(e.Index)
 	i := l.Convert(ir.Int, written)
-	l.check(e.Lbrack, l.Binary(ir.OpBelow, i, a.len), "index out of range [%d] with length %d", written, a.len)
+	l.check(e.Lbrack, l.Binary(ir.OpBelow, i, a.len), ir.IndexFormat, written, a.len)
 	return l.elementOf(e.Lbrack, container, a, i)
 }
 

@@ -63,7 +63,7 @@ func (l *lowerer) inlinesMath(fn *types.Func) bool {
 	}
 	// The Bessel and gamma functions would hold up to 17 copies of these, and gain no exactness.
 	nested := l.fn.pkg.PkgPath == "math" && (name == "Sin" || name == "Cos" || name == "Tan")
-	expanded := ir.Intrinsics[name].Elementary && !l.Program.Off.Has(technique.VectorMath)
+	expanded := ir.Intrinsics[name].Elementary && !l.choice.Off.Has(technique.VectorMath)
 	return l.parDepth > 0 && ir.Intrinsics[name].Inlined && !nested && !expanded
 }
 

@@ -19,6 +19,7 @@ import (
 	"github.com/sinter-go/sinter/internal/compiler/diag"
 	"github.com/sinter-go/sinter/internal/compiler/generated"
 	"github.com/sinter-go/sinter/internal/compiler/technique"
+	"github.com/sinter-go/sinter/internal/compiler/tuning"
 )
 
 // A World is the loaded packages and all that they import.
@@ -28,6 +29,8 @@ type World struct {
 	Roots []*packages.Package
 	// Off holds the techniques that the compiler is not to use.
 	Off technique.Set
+	// Trials take the place of the tuning files of some packages, by their paths.
+	Trials map[string]tuning.Choices
 	// Direct, unless nil, has the root's func main compiled too, to run as an instance of an ensemble.
 	Direct *Direct
 	// WholeLoops lets an accelerator run the host loops of twins as one launch each, as it does those of such a program.

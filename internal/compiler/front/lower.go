@@ -17,6 +17,8 @@ import (
 
 	"github.com/sinter-go/sinter/internal/compiler/diag"
 	"github.com/sinter-go/sinter/internal/compiler/ir"
+	"github.com/sinter-go/sinter/internal/compiler/technique"
+	"github.com/sinter-go/sinter/internal/compiler/tuning"
 )
 
 // A lowerer compiles one package.
@@ -53,6 +55,7 @@ type lowerer struct {
 	// emitted counts the statements of the current host function, and kernelStart those before the outermost par loop.
 	emitted, kernelStart int
 	contract             bool
+	choice               technique.Choice
 	closures             closurePolicy
 	entry                *types.Func
 	// instance is nil unless the current entry point is generic.
@@ -104,11 +107,11 @@ type frame struct {
 
 // Lower compiles the functions of pkg that are marked //sinter:compile.
 // The program is of no use if anything was refused.
-func (w *World) Lower(pkg *packages.Package, report *diag.Report) *ir.Program {
+func (w *World) Lower(pkg *packages.Package, tuned tuning.Choices, report *diag.Report) *ir.Program {
 	localNames := map[string]bool{}
 	l := &lowerer{
 		World: w, pkg: pkg, report: report, localNames: localNames,
-		Program: &ir.Program{Builder: ir.NewBuilder(), Off: w.Off, Direct: w.WholeLoops || w.DirectMain(pkg) != nil && w.Direct.Accelerator, Fset: w.Fset, Imports: ir.Imports{
+		Program: &ir.Program{Builder: ir.NewBuilder(), Direct: w.WholeLoops || w.DirectMain(pkg) != nil && w.Direct.Accelerator, Fset: w.Fset, Imports: ir.Imports{
 			Taken: func(name string) bool {
 				return pkg.Types.Scope().Lookup(name) != nil || slices.Contains(twinLocals, name) || localNames[name]
 			},
@@ -120,6 +123,7 @@ func (w *World) Lower(pkg *packages.Package, report *diag.Report) *ir.Program {
 	}
 	l.tests = sync.OnceValue(l.testUsers)
 	for _, entry := range l.entries() {
+		l.choice = tuned[l.displayName(&callee{fn: entry.fn})].With(technique.Choice{Off: w.Off})
 		l.collecting(func() { l.twin(entry) })
 	}
 	return l.Program

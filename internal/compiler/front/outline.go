@@ -30,7 +30,7 @@ type outlined struct {
 func (l *lowerer) outline(pos token.Pos, c *callee, args []ref) (name string, passed []ref) {
 	operands := append([]ref{{callee: c}}, args...)
 	var key strings.Builder
-	fmt.Fprintf(&key, "%t %t %p", l.contract, l.recovers, l.instance)
+	fmt.Fprintf(&key, "%t %t %p %v", l.contract, l.recovers, l.instance, l.choice)
 	for _, operand := range operands {
 		l.rebound(operand, &key, func(part ref) ref {
 			if isVariableRef(part) {
@@ -125,7 +125,7 @@ func (l *lowerer) forgetOutlined(n int) {
 func (l *lowerer) hostFunction(pos token.Pos, name string, operands []ref) {
 	caller, emitted := l.position, l.emitted
 	defer func() { l.position, l.emitted = caller, emitted }()
-	f := &ir.Func{Contract: l.contract}
+	f := &ir.Func{Contract: l.contract, Choice: l.choice}
 	l.position, l.emitted = position{prologue: &f.Body, recovers: caller.recovers, avoidable: caller.avoidable & (privateName | unspellable)}, 0
 	l.Funcs = append(l.Funcs, f)
 

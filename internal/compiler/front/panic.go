@@ -133,7 +133,7 @@ func (p *panicValue) spell(pos token.Pos, v ref) string {
 		return p.spell(pos, *v.boxed)
 	case v.message != nil && types.IsInterface(t):
 		return p.spellMessage(v.message)
-	case v.packageVariable != nil && types.IsInterface(t) && p.canName(v.packageVariable):
+	case v.packageVariable != nil && !isConstant && p.layout(t).HasPointers && p.canName(v.packageVariable):
 		return p.qualified(pos, v.packageVariable)
 	case !p.canSpell(t.Underlying()):
 	case isStandIn(t) || !p.canSpell(t):
@@ -159,7 +159,7 @@ func (p *panicValue) spell(pos token.Pos, v ref) string {
 		return p.typeText(pos, t) + "{" + strings.Join(p.spellParts(pos, v), ", ") + "}"
 	}
 	p.refuse(pos, "a panic inside a par loop cannot show this "+describeTypes([]types.Type{t}),
-		"show numbers, structs and arrays of them, constant strings or a package's error variable; for anything else, show its index")
+		"show numbers, structs and arrays of them, constant strings or a package variable, such as an error; for anything else, show its index")
 	return ""
 }
 

@@ -36,23 +36,31 @@ func (l *lowerer) twin(e entry) {
 	l.requireFreeName(e.fn)
 	header, run := t.header(), ""
 	if len(t.params) == 0 {
-		run = t.run(nil)
+		run = t.mention() + t.run(nil)
 	} else {
-		run = t.choice()
+		run = t.instanceSwitch()
 	}
 	l.Decls = append(l.Decls, fmt.Sprintf(`// %[1]sOn runs %[1]s on a device. What would panic in %[1]s is returned as an error.
 %[2]s {
 if err = %[5]s; err != nil {
 return
 }
-call, err := %[3]s.Begin(ctx, dev, &_sinterModule)
+call, err := %[3]s.Begin(ctx, dev, &_sinterModule, %[6]q)
 if err != nil {
 return
 }
 defer call.End(&err)
 %[4]s
 return
-}`, e.fn.Name(), header, l.Runtime(), run, l.freshnessCheck(e)))
+}`, e.fn.Name(), header, l.Runtime(), run, l.freshnessCheck(e), l.displayName(&callee{fn: e.fn})))
+}
+
+// mention keeps linters from calling F unused where only its twin is called.
+func (t *twin) mention() string {
+	if t.fn.Signature().Recv() != nil {
+		return "if false {\n_ = " + t.inputs[0].text + "." + t.fn.Name() + "\n}\n"
+	}
+	return "_ = " + t.fn.Name() + "\n"
 }
 
 func (l *lowerer) requireFreeName(fn *types.Func) {
@@ -184,9 +192,9 @@ func (t *twin) outlineEntry(c *callee, args []ref) (name string, passed []ref) {
 	return name, passed
 }
 
-// choice compiles the instances of a generic F, and returns the statement that picks one.
+// instanceSwitch compiles the instances of a generic F, and returns the statement that picks one.
 // A guess that is refused is left out, unless all are.
-func (t *twin) choice() string {
+func (t *twin) instanceSwitch() string {
 	report, instances := t.report, t.instances(t.fn)
 	var cases []string
 	var dropped []diag.Refusal

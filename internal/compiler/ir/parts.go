@@ -45,7 +45,7 @@ func (s *Go) Operands() []**Value {
 }
 
 func (s *Launch) Operands() []**Value {
-	all := present(&s.Guard, &s.Cost)
+	all := present(&s.Guard, &s.Cost, &s.Counts.Flops, &s.Counts.Bytes)
 	for i := range s.Views {
 		v := &s.Views[i]
 		all = append(all, &v.Base, &v.Lo, &v.Hi, &v.Len, &v.Overwritten)

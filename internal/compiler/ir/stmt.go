@@ -3,6 +3,7 @@ package ir
 import (
 	"fmt"
 	"go/token"
+	"strings"
 
 	"github.com/sinter-go/sinter/internal/compiler/technique"
 )
@@ -12,8 +13,6 @@ type Program struct {
 	*Builder
 	Fset  *token.FileSet
 	Funcs []*Func
-	// Off holds the techniques that are not to be used.
-	Off technique.Set
 	// Direct is set if host code is to run on the accelerator wherever it can.
 	Direct bool
 	// Decls are Go declarations that go with the functions, such as the twins that call them.
@@ -34,6 +33,7 @@ type Func struct {
 	End token.Pos
 	// Contract allows a product and a sum to become one fused multiply-add.
 	Contract bool
+	technique.Choice
 	// Recovers is set if it, or a function that calls it, may go on after a failed check.
 	Recovers bool
 	Body     Block
@@ -152,6 +152,17 @@ type Check struct {
 	Panic  string
 	Values []*Value
 	Pos    token.Pos
+}
+
+// IndexFormat is the Format of the check of an index, which is its first value.
+const IndexFormat = "index out of range [%d] with length %d"
+
+// WideIndex returns the index that s checks, if a 32-bit machine cuts that short before Cond sees it.
+func (s *Check) WideIndex() *Value {
+	if strings.HasSuffix(s.Format, IndexFormat) && !s.Values[0].IsConst() && (s.Values[0].Type == Int64 || s.Values[0].Type == Uint64) {
+		return s.Values[0]
+	}
+	return nil
 }
 
 // PanicValues names the slice in which a check's Panic finds its Values.
@@ -339,6 +350,8 @@ type Launch struct {
 	// Cost estimates the operations at one point of the box, as a float64.
 	Cost      *Value
 	Irregular bool
+	// Counts are those of one point, too.
+	Counts Counts
 	// Ordered gives the reason why the kernel must run on one thread, if it must.
 	Ordered string
 	// Portable gives the reason why the kernel can only be generated Go, if there is one.

@@ -6,6 +6,8 @@ package origin
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"fmt"
 	"go/ast"
 	"go/format"
 	"go/token"
@@ -81,6 +83,20 @@ func Of(world *front.World, pkg *packages.Package, trace *front.Trace) *Origin {
 		o.Twins = append(o.Twins, twin)
 	}
 	return o
+}
+
+// Sums returns a hash of what each twin depends on, by the name of its function.
+func (o *Origin) Sums() map[string]string {
+	sums := map[string]string{}
+	for _, twin := range o.Twins {
+		var facts []string
+		for _, i := range twin.Needs {
+			facts = append(facts, fmt.Sprint(o.Facts[i].Name, " ", o.Facts[i].Sum))
+		}
+		slices.Sort(facts)
+		sums[strings.TrimSuffix(twin.Name, "On")] = fmt.Sprintf("%.8x", sha256.Sum256([]byte(strings.Join(facts, "\n"))))
+	}
+	return sums
 }
 
 func (o *Origin) packageNumber(pkg *packages.Package) int {

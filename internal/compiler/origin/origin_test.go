@@ -195,7 +195,7 @@ func generate(t *testing.T) generated {
 	}
 	world, trace := loaded.Tracing(nil)
 	report := &diag.Report{Fset: world.Fset}
-	lowered := world.Lower(world.Roots[0], report)
+	lowered := world.Lower(world.Roots[0], nil, report)
 	if err := report.Err(); err != nil {
 		t.Fatal(err)
 	}

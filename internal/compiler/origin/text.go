@@ -69,7 +69,7 @@ return _sinterOrigin.Check(twin, &_sinterModule)
 		}
 		line("{Name: %q, Needs: %#v%s},", t.Name, t.Needs, platform)
 	}
-	line("},\nSites: []%s.Place{", rt)
+	line("},\nSites: []%s.Spot{", rt)
 	for _, p := range o.Sites {
 		line("{Fact: %d, Word: %d%s},", p.Fact, p.Word, field("Below", p.Below))
 	}

@@ -16,7 +16,7 @@ import (
 //	launch { par p { a; par c = lo .. hi { b }; d } }
 //	    =>    launch { par p { a; if hi-lo > many { save a frame } else { par c { b }; d } }; if any paused { rounds of strands } }
 func aggregate(u *unit) {
-	if !u.off.Has(technique.Aggregation) {
+	if !u.fn.Off.Has(technique.Aggregation) {
 		u.fn.Body = u.aggregateIn(u.fn.Body, nil)
 	}
 }

@@ -56,7 +56,9 @@ func (u *unit) bindLaunch(launch *ir.Launch, defs map[*ir.Value]ir.Stmt, hopeful
 		launch.Cost, launch.Irregular = u.Float(ir.Float64, strandCost), true
 	}
 	if launch.Cost == nil {
-		launch.Cost, launch.Irregular = analysis.NestOf(u.Builder, loop).Cost(innermost.Body)
+		nest = analysis.NestOf(u.Builder, loop)
+		launch.Cost, launch.Irregular = nest.Cost(innermost.Body)
+		launch.Counts = nest.Counts(innermost.Body)
 	}
 }
 

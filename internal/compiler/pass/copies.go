@@ -15,7 +15,7 @@ const leastStepsToCopy = 32
 //
 //	for steps { par i { store p[i].0, ... } }    =>    if steps >= 32 { t = copy of p; for steps { par i { store t[i].0, ... } }; p[i].0 = t[i].0 } else { the original }
 func copyRecords(u *unit) {
-	if !u.off.Has(technique.Layout) && !u.fn.Recovers {
+	if !u.fn.Off.Has(technique.Layout) && !u.fn.Recovers {
 		u.copyInBlock(u.fn.Body)
 	}
 }

@@ -12,7 +12,7 @@ import (
 //
 //	par k { make; for { par i { b } } }    =>    for k { measure }; if few and large { for k { make; for { par i { b } } } } else { the original }
 func separateFewLarge(u *unit) {
-	if u.off.Has(technique.Aggregation) {
+	if u.fn.Off.Has(technique.Aggregation) {
 		return
 	}
 	outermost := outermostParallel(u.fn.Body)

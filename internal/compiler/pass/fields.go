@@ -22,7 +22,7 @@ const (
 //
 //	t = alloc {x,y} * n; par i { store t[i].0, a; store t[i].1, b }; v = load t[k].0    =>    t0 = alloc x * n; par i { store t0[i], a }; v = load t0[k]
 func splitFields(u *unit) {
-	if u.off.Has(technique.Layout) || !ir.Any(func(a *ir.Alloc) bool { return recordOf(a) != nil }, u.fn.Body...) {
+	if u.fn.Off.Has(technique.Layout) || !ir.Any(func(a *ir.Alloc) bool { return recordOf(a) != nil }, u.fn.Body...) {
 		return
 	}
 	s := splitter{

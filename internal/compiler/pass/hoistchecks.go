@@ -125,6 +125,12 @@ func (h *checkHoister) lift(cond *ir.Value, loop *ir.Loop, scope *ir.Scope) *ir.
 	switch cond.Op {
 	case ir.OpBelow, ir.OpAtMost:
 		return h.liftComparison(cond, loop, scope)
+	case ir.OpLt:
+		// uint(i) < uint(n) is how Go's own libraries check an index.
+		if i, n := cond.Args[0], cond.Args[1]; i.Type == ir.Uint && !scope.Varies(n) {
+			length := h.Convert(ir.Int, n)
+			return h.lift(h.All(h.Binary(ir.OpBelow, h.Convert(ir.Int, i), length), h.Binary(ir.OpAtMost, length, h.Extreme(ir.Int, true))), loop, scope)
+		}
 	case ir.OpAnd, ir.OpOr:
 		x, y := h.lift(cond.Args[0], loop, scope), h.lift(cond.Args[1], loop, scope)
 		if x != nil && y != nil && (cond.Op == ir.OpAnd || x == cond.Args[0] || y == cond.Args[1]) {

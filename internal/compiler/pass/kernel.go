@@ -2,7 +2,7 @@ package pass
 
 import "github.com/sinter-go/sinter/internal/compiler/ir"
 
-// This file lends two passes to package tune, which rearranges finished kernels.
+// This file lends two passes to package arrange, which rearranges finished kernels.
 
 func kernelUnit(b *ir.Builder, block ir.Block) *unit {
 	return &unit{Builder: b, fn: &ir.Func{Body: block}, reduced: true}

@@ -9,17 +9,15 @@ import (
 
 	"github.com/sinter-go/sinter/internal/compiler/diag"
 	"github.com/sinter-go/sinter/internal/compiler/ir"
-	"github.com/sinter-go/sinter/internal/compiler/technique"
 )
 
 // A unit is the function being compiled.
 type unit struct {
 	*ir.Builder
-	// program is nil for a kernel that is being tuned.
+	// program is nil for a kernel that is being arranged.
 	program *ir.Program
 	fn      *ir.Func
 	report  *diag.Report
-	off     technique.Set
 	// changed is set by a tidying pass that did something.
 	changed bool
 	// reduced is set once shared writes have become updates. Until then a loop's loads must
@@ -75,7 +73,7 @@ var passes = []struct {
 // If dump is not nil, it receives the IR after each pass.
 func Run(p *ir.Program, report *diag.Report, dump io.Writer) error {
 	for _, fn := range p.Funcs {
-		u, refusals := &unit{Builder: p.Builder, program: p, fn: fn, report: report, off: p.Off}, len(report.Refusals)
+		u, refusals := &unit{Builder: p.Builder, program: p, fn: fn, report: report}, len(report.Refusals)
 		for _, pass := range passes {
 			pass.run(u)
 			if len(report.Refusals) > refusals {

@@ -21,7 +21,7 @@ const (
 // neighbours: by recomputing it where that is cheap, and otherwise through a window. The launches
 // become the fallback of a new one, and only they still allocate it.
 func fuseStencils(u *unit) {
-	if u.off.Has(technique.Recomputation) {
+	if u.fn.Off.Has(technique.Recomputation) {
 		return
 	}
 	s := &stenciller{fuser: &fuser{unit: u}, replaced: map[ir.Stmt]ir.Stmt{}, measures: map[ir.Stmt]bool{}, scopes: map[ir.Stmt]*ir.Scope{}}

@@ -131,10 +131,12 @@ func (w *windower) stripOf(number, height *ir.Value) *strip {
 
 // estimate gives a launch the cost of one strip, which its loops' bounds would hide.
 func (w *windower) estimate(launch *ir.Launch, stages []*stage, height *ir.Value) {
-	launch.Cost = w.Float(ir.Float64, 0)
+	zero, rows := w.Float(ir.Float64, 0), w.Convert(ir.Float64, height)
+	launch.Cost, launch.Counts = zero, ir.Counts{Flops: zero, Bytes: zero}
 	for _, st := range stages {
+		launch.Counts = launch.Counts.Plus(w.Builder, st.nest.Counts(st.loop.Body).Times(w.Builder, rows))
 		cost, irregular := st.nest.Cost(st.loop.Body)
-		launch.Cost, launch.Irregular = w.Add(launch.Cost, w.Mul(cost, w.Convert(ir.Float64, height))), launch.Irregular || irregular
+		launch.Cost, launch.Irregular = w.Add(launch.Cost, w.Mul(cost, rows)), launch.Irregular || irregular
 	}
 }
 

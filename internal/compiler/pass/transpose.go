@@ -14,7 +14,7 @@ import (
 //	par i { for j { store t[i][j], ... } }    =>    par i { for j { store t[j*rows + i], ... } }
 func transpose(u *unit) {
 	allocs, m := mentionsOf(&u.fn.Body, func(a *ir.Alloc) bool { return a.Count != nil && !a.Elem.HasPointers })
-	if u.off.Has(technique.Layout) {
+	if u.fn.Off.Has(technique.Layout) {
 		return
 	}
 	for _, alloc := range allocs {

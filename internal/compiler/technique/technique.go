@@ -66,3 +66,9 @@ func (s *Set) Set(list string) error {
 	}
 	return nil
 }
+
+// MarshalText spells s as a list of names.
+func (s Set) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
+
+// UnmarshalText reads such a list.
+func (s *Set) UnmarshalText(list []byte) error { return s.Set(string(list)) }

@@ -31,7 +31,7 @@ func (b *blocks) cut(r *Runner, l *launch.Launch) bool {
 	if !l.Kernel.Blocked && l.Kernel.Together == (tile.Shape{}) {
 		return false
 	}
-	caches := r.engine.caches.ofThread(r.threads)
+	caches := r.engine.caches.ofThread(r.threads, l.Place)
 	if (!l.Kernel.Blocked || float64(l.Bytes) <= caches.Own) && (l.Kernel.Together == tile.Shape{} || !r.isNative(l.Kernel)) {
 		return false
 	}

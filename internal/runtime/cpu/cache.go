@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/sinter-go/sinter/internal/runtime/launch"
 	"github.com/sinter-go/sinter/internal/runtime/tile"
 )
 
@@ -27,10 +28,13 @@ var systemCaches = sync.OnceValue(func() cacheSizes {
 })
 
 // ofThread returns what each of so many threads can count on. Other programs use the last level too, more so in a virtual machine.
-func (c cacheSizes) ofThread(threads int) tile.Caches {
+func (c cacheSizes) ofThread(threads int, place *launch.Place) tile.Caches {
 	const mostShared = 6 << 20
-	own := float64(min(c.own, c.last/4))
-	return tile.Caches{Own: own, Shared: max(own, min(float64(c.last)/float64(2*threads), mostShared))}
+	own, scale := float64(min(c.own, c.last/4)), 1.0
+	if place != nil && place.Tiles != 0 {
+		scale = place.Tiles
+	}
+	return tile.Caches{Own: scale * own, Shared: scale * max(own, min(float64(c.last)/float64(2*threads), mostShared))}
 }
 
 // readCaches reads Linux's description of one processor's caches. A size that it lacks is 0.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/sinter-go/sinter/internal/runtime/memory"
 	"github.com/sinter-go/sinter/internal/runtime/pool"
+	"github.com/sinter-go/sinter/internal/runtime/record"
 )
 
 // The environment variables that tune an engine.
@@ -39,7 +40,9 @@ type Engine struct {
 	// Scratch holds the temporary arrays of calls and launches.
 	Scratch memory.Pool
 	// Tiled counts the launches that ran in skewed tiles.
-	Tiled  atomic.Int64
+	Tiled atomic.Int64
+	// Track is nil unless profiling is on.
+	Track  *record.Track
 	grain  float64
 	caches cacheSizes
 }
@@ -48,10 +51,11 @@ type Engine struct {
 func Open(native bool) (*Engine, error) {
 	grain, errGrain := setting(GrainVariable, defaultGrain)
 	cache, errCache := setting(CacheVariable, systemCaches().last)
-	if err := errors.Join(errGrain, errCache); err != nil {
+	track, errTrack := record.Open(map[bool]string{true: "cpu", false: "go"}[native])
+	if err := errors.Join(errGrain, errCache, errTrack); err != nil {
 		return nil, err
 	}
-	e := &Engine{Native: native, grain: float64(grain), caches: cacheSizes{cache, systemCaches().own}}
+	e := &Engine{Native: native, Track: track, grain: float64(grain), caches: cacheSizes{cache, systemCaches().own}}
 	if native {
 		var err error
 		if e.InstructionSet, err = chooseInstructionSet(os.Getenv(InstructionSetVariable)); err != nil {

@@ -21,6 +21,7 @@ type queue struct {
 	slabs    []tile.Slab
 	readSoon []bool
 	walkers  []*tile.Walker
+	times    tileTimes
 }
 
 // maxQueued is more steps than a wavefront can hold in the cache, with the small launches between them.
@@ -90,13 +91,13 @@ func (r *Runner) DrainAndLocate() (*launch.Fault, int) {
 	}
 	for next := 0; next < len(q.launches); next = q.plan.End {
 		if q.plan.End = next + 1; sequence != nil {
-			q.plan = sequence.Plan(next, threads, r.engine.caches.ofThread(threads))
+			q.plan = sequence.Plan(next, threads, r.engine.caches.ofThread(threads, q.launches[next].Place))
 		}
 		if q.plan.End > next+1 {
 			if fault, at := r.runPlan(threads); fault != nil {
 				return fault, at
 			}
-		} else if fault := r.run(q.launches[next]); fault != nil {
+		} else if fault := r.runWhole(q.launches[next]); fault != nil {
 			return fault, next
 		}
 	}
@@ -115,6 +116,10 @@ func (r *Runner) runPlan(threads int) (*launch.Fault, int) {
 	for len(q.walkers) < threads {
 		q.walkers = append(q.walkers, new(tile.Walker))
 	}
+	if track := r.engine.Track; track != nil {
+		q.times.begin(r.module, q.launches[q.plan.First:q.plan.End], threads)
+		defer q.times.end(track)
+	}
 	r.faults.clear()
 	rounds, rest := q.plan.Rounds()
 	for _, q.slabs = range rounds {
@@ -129,10 +134,11 @@ func (r *Runner) runPlan(threads int) (*launch.Fault, int) {
 		if !found.precedes(item.Launch, item.Box.Lo) {
 			continue
 		}
-		l := q.launches[item.Launch]
+		l, start := q.launches[item.Launch], r.engine.Track.Start()
 		if l.Box, l.Bytes = item.Box, 0; r.run(l) != nil {
 			found.record(item.Launch, r.faults.start, r.faults.fault)
 		}
+		q.spend(0, item.Launch, start)
 	}
 	if found.first() == nil {
 		return nil, 0
@@ -153,7 +159,9 @@ func (q *queue) RunChunks(thread, lo, hi int) {
 			r.ready(&task.Task, l, l.Views, q.readSoon[item.Launch-q.plan.First])
 			task.Box = item.Box
 			task.account(l.Cost * item.Box.Points(l.Kernel.Rank) / r.engine.grain)
+			start := r.engine.Track.Start()
 			r.execute(&task.Task, l.Kernel, item.Launch)
+			q.spend(thread, item.Launch, start)
 			return true
 		})
 	}

@@ -80,7 +80,7 @@ func (r *Runner) Rearranged() {
 // No launch may be waiting.
 func (r *Runner) Run() *launch.Fault {
 	r.measureRows(&r.Launch)
-	return r.run(&r.Launch)
+	return r.runWhole(&r.Launch)
 }
 
 // useThreads returns how many threads there are, and readies a task for each.
@@ -182,7 +182,7 @@ func (r *Runner) ready(task *launch.Task, l *launch.Launch, views []launch.View,
 }
 
 func (r *Runner) isNative(k *launch.Kernel) bool {
-	return r.engine.Native && k.Native != 0 && r.module.Native != nil
+	return r.engine.Native && k.Native != nil && r.module.Native != nil
 }
 
 // execute runs a task, and reports whether it went well. If not, it records the fault with its rank in plain Go's order.
@@ -192,7 +192,7 @@ func (r *Runner) execute(task *launch.Task, k *launch.Kernel, rank int) bool {
 	case atomic.LoadUint32(r.stop) != 0:
 		task.Fault.Site = launch.SiteStopped
 	case r.isNative(k):
-		r.module.Native(k.Native, int(r.engine.InstructionSet), uintptr(unsafe.Pointer(task)))
+		k.Native(r.module, int(r.engine.InstructionSet), uintptr(unsafe.Pointer(task)))
 	default:
 		k.Go(task)
 	}

@@ -57,6 +57,7 @@ type api struct {
 	cuEventCreate             dynlib.Func
 	cuEventRecord             dynlib.Func
 	cuEventSynchronize        dynlib.Func
+	cuEventElapsedTime        dynlib.Func
 	cuEventDestroy            dynlib.Func
 	cuMemAlloc                dynlib.Func
 	cuMemFree                 dynlib.Func
@@ -114,6 +115,7 @@ func loadAPI() (*api, error) {
 		cuEventCreate:             library.Func("cuEventCreate"),
 		cuEventRecord:             library.Func("cuEventRecord"),
 		cuEventSynchronize:        library.Func("cuEventSynchronize"),
+		cuEventElapsedTime:        library.Func("cuEventElapsedTime"),
 		cuEventDestroy:            library.Func("cuEventDestroy_v2"),
 		cuMemAlloc:                library.Func("cuMemAlloc_v2"),
 		cuMemFree:                 library.Func("cuMemFree_v2"),

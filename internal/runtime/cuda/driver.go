@@ -7,6 +7,7 @@ import (
 	_ "embed"
 	"fmt"
 	"runtime"
+	"slices"
 	"unsafe"
 
 	"github.com/sinter-go/sinter/internal/runtime/dynlib"
@@ -27,6 +28,7 @@ type driver struct {
 	context, stream uintptr
 	fences          [gpu.Fences]uintptr
 	peering
+	timing
 
 	staging       []byte
 	stops         []uint32
@@ -146,7 +148,7 @@ func (d *driver) release() error {
 	if d.stops != nil {
 		errs = append(errs, cu.call(cu.cuMemFreeHost, uintptr(unsafe.Pointer(&d.stops[0]))))
 	}
-	for _, event := range append(d.fences[:], d.mark, d.pulled) {
+	for _, event := range slices.Concat(d.fences[:], d.stamps, []uintptr{d.mark, d.pulled}) {
 		if event != 0 {
 			errs = append(errs, cu.call(cu.cuEventDestroy, event))
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/sinter-go/sinter/internal/runtime/cpu"
 	"github.com/sinter-go/sinter/internal/runtime/gpu"
 	"github.com/sinter-go/sinter/internal/runtime/mpi"
+	"github.com/sinter-go/sinter/internal/runtime/record"
 	"github.com/sinter-go/sinter/internal/runtime/spread"
 	"github.com/sinter-go/sinter/internal/runtime/strand"
 )
@@ -25,6 +26,8 @@ type Device struct {
 	Group *spread.Group
 	// World is nil except under MPI.
 	World *mpi.World
+	// Track records the calls. It is nil unless profiling is on.
+	Track *record.Track
 	// Unfused is set if fused launches are to be declined.
 	Unfused bool
 	// Strands says how nested and recursive loops are shared out.
@@ -37,6 +40,20 @@ type Device struct {
 	name string
 	// users is twice the calls in progress, plus one while the device is open.
 	users atomic.Int64
+}
+
+// A Handle has the layout of a sinter.Device, whose users are to see none of these fields.
+type Handle struct{ device *Device }
+
+// Handle returns a new one for d.
+func (d *Device) Handle() *Handle { return &Handle{d} }
+
+// Device returns nil for a handle that is nil or was never opened.
+func (h *Handle) Device() *Device {
+	if h == nil {
+		return nil
+	}
+	return h.device
 }
 
 // Name returns the name of the back end that was opened.

@@ -12,6 +12,7 @@ import (
 	"github.com/sinter-go/sinter/internal/runtime/cuda"
 	"github.com/sinter-go/sinter/internal/runtime/gpu"
 	"github.com/sinter-go/sinter/internal/runtime/opencl"
+	"github.com/sinter-go/sinter/internal/runtime/record"
 	"github.com/sinter-go/sinter/internal/runtime/spread"
 	"github.com/sinter-go/sinter/internal/runtime/strand"
 )
@@ -78,6 +79,9 @@ func openWith(name string, accelerators func(name string) ([]*gpu.Engine, error)
 		return nil, err
 	}
 	d = &Device{name: name, Unfused: fusion == "off"}
+	if d.Track, err = record.Open(name); err != nil {
+		return nil, err
+	}
 	if d.CPU, err = cpu.Open(name != "go"); err != nil {
 		return nil, err
 	}
@@ -94,7 +98,7 @@ func openWith(name string, accelerators func(name string) ([]*gpu.Engine, error)
 // openFastest takes the first accelerator that works. The processor is faster as cpu than through OpenCL.
 func openFastest() (*Device, error) {
 	for _, f := range families {
-		if all, _ := f.devices(); len(all) == 0 || all[0].Processor {
+		if !f.hasAccelerator() {
 			continue
 		}
 		if d, err := open(f.name); err == nil {
@@ -105,6 +109,31 @@ func openFastest() (*Device, error) {
 		}
 	}
 	return open("cpu")
+}
+
+func (f family) hasAccelerator() bool {
+	all, _ := f.devices()
+	return len(all) > 0 && !all[0].Processor
+}
+
+// IsAccelerator reports whether a name leads to a device with a driver.
+func IsAccelerator(name string) bool {
+	if name == "auto" {
+		return slices.ContainsFunc(families, family.hasAccelerator)
+	}
+	return !isProcessor(strings.TrimPrefix(name, mpiPrefix))
+}
+
+// OpenDriver opens that of the first accelerator in a name. It returns nil for a processor.
+func OpenDriver(name string) (gpu.Driver, error) {
+	if isProcessor(name) {
+		return nil, nil
+	}
+	f, indices, err := parse(name)
+	if err != nil {
+		return nil, err
+	}
+	return f.open(append(indices, 0)[0])
 }
 
 // parse returns the family of a name, and the indices that it lists. They are nil for the family's plain name.
@@ -144,6 +173,10 @@ func openAccelerators(name string) (engines []*gpu.Engine, err error) {
 		indices = []int{0}
 	}
 	for _, index := range indices {
+		track, err := record.Open(fmt.Sprint(f.name, ":", index))
+		if err != nil {
+			return engines, err
+		}
 		driver, err := f.open(index)
 		if err != nil {
 			return engines, err
@@ -152,7 +185,7 @@ func openAccelerators(name string) (engines []*gpu.Engine, err error) {
 		if err != nil {
 			return engines, err
 		}
-		engines = append(engines, e)
+		e.Track, engines = track, append(engines, e)
 	}
 	return engines, nil
 }

@@ -8,6 +8,7 @@ import (
 	"runtime"
 
 	"github.com/sinter-go/sinter/internal/runtime/mpi"
+	"github.com/sinter-go/sinter/internal/runtime/record"
 	"github.com/sinter-go/sinter/internal/runtime/spread"
 )
 
@@ -39,6 +40,10 @@ func openMember(world *mpi.World, member string) (*Device, error) {
 	if err != nil {
 		return nil, err
 	}
+	if d.Track, err = record.Open(mpiPrefix + member); err != nil {
+		return d, err
+	}
+	d.Track.SetRank(world.Rank, world.Size)
 	if d.name, d.World = mpiPrefix+member, world; world.Size > 1 {
 		d.CPU.MaxThreads, d.CPU.Scratch.Sparse = threadsOf(world), true
 		d.CPU.ShareCache(world.NodeSize)

@@ -3,10 +3,27 @@ package device
 import (
 	"fmt"
 	"runtime"
+	"strconv"
 	"strings"
 
 	"github.com/sinter-go/sinter/internal/runtime/mpi"
 )
+
+// TestVariable names the environment variable that lists the only devices to test.
+const TestVariable = "SINTER_TEST_DEVICES"
+
+// SplitNames returns those in a list with commas. A number belongs to the group before it.
+func SplitNames(list string) (names []string) {
+	for item := range strings.SplitSeq(list, ",") {
+		item = strings.TrimSpace(item)
+		if _, err := strconv.Atoi(item); err == nil && len(names) > 0 {
+			names[len(names)-1] += "," + item
+		} else if item != "" {
+			names = append(names, item)
+		}
+	}
+	return names
+}
 
 // A Status says whether a device can be opened, and describes it or gives the reason.
 type Status struct {

@@ -6,44 +6,32 @@ import (
 	"maps"
 	"os"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/sinter-go/sinter"
 	"github.com/sinter-go/sinter/internal/runtime/cuda"
 	"github.com/sinter-go/sinter/internal/runtime/cudatest"
+	"github.com/sinter-go/sinter/internal/runtime/device"
 	"github.com/sinter-go/sinter/internal/runtime/testenv"
 )
 
 // OnlyVariable names the environment variable that lists, with commas, the only devices to test.
 // Those with several members, such as opencl:0,1 or mpi+cpu, are tested only if it does.
-const OnlyVariable = "SINTER_TEST_DEVICES"
+const OnlyVariable = device.TestVariable
 
 // Names are the devices that there are.
 var Names = append([]string{"go", "cpu", "opencl", "cuda"}, Groups()...)
 
-// Split returns the names in a list. A number belongs to the group before it.
-func Split(list string) (names []string) {
-	for item := range strings.SplitSeq(list, ",") {
-		if _, err := strconv.Atoi(item); err == nil && len(names) > 0 {
-			names[len(names)-1] += "," + item
-		} else {
-			names = append(names, item)
-		}
-	}
-	return names
-}
-
 // Groups returns the devices with several members that this run tests.
 func Groups() []string {
-	return slices.DeleteFunc(Split(os.Getenv(OnlyVariable)), func(name string) bool { return !strings.ContainsAny(name, ":+") })
+	return slices.DeleteFunc(device.SplitNames(os.Getenv(OnlyVariable)), func(name string) bool { return !strings.ContainsAny(name, ":+") })
 }
 
 // Wanted reports whether this run tests a device.
 func Wanted(name string) bool {
 	only := os.Getenv(OnlyVariable)
-	return only == "" || slices.Contains(Split(only), name)
+	return only == "" || slices.Contains(device.SplitNames(only), name)
 }
 
 // Open opens a device until the test ends. Without a GPU, cuda is the test driver.

@@ -45,6 +45,7 @@ func Contract(t *testing.T, s Subject) {
 	} {
 		t.Run(test.name, func(t *testing.T) { test.run(s.enter(t)) })
 	}
+	t.Run("Timing", func(t *testing.T) { testTiming(t, s) })
 	t.Run("CloseWhileBusy", func(t *testing.T) { testCloseWhileBusy(t, s) })
 }
 

@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"github.com/sinter-go/sinter/internal/runtime/launch"
+	"github.com/sinter-go/sinter/internal/runtime/record"
 )
 
 //go:embed prelude.h
@@ -49,7 +50,9 @@ func (c *Call) kernel(form *launch.Form) Kernel {
 	if e.info.Processor {
 		dialect += "#define ONE_THREAD\n"
 	}
+	start := e.Track.Start()
 	k, err := e.build(c.module, Program(dialect, form.Source))
+	e.Track.End(record.Other(record.Compile, 0), start)
 	must(err)
 	e.kernels[key] = k
 	return k

@@ -34,8 +34,9 @@ type Engine struct {
 	driver   Driver
 	heap     heap
 	transfer stager
-	kernels  map[variant]Kernel
-	kept     table
+	timing
+	kernels map[variant]Kernel
+	kept    table
 	// pulling is set while copies from other devices run beside the queue.
 	pulling bool
 	// lazy holds the Keeps whose arrays get mirrors only as launches need them.

@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/sinter-go/sinter/internal/runtime/launch"
+	"github.com/sinter-go/sinter/internal/runtime/record"
 )
 
 // This file lets devices that can address each other copy and read each other's mirrors, with no wait on the host.
@@ -97,6 +98,7 @@ func (c *Call) Borrow(loans []Loan) error {
 		for _, loan := range loans {
 			c.eachMeeting([]Span{loan.Span}, func(m *mirror, s span) {
 				must(c.peer().Pull(m.address(s.lo), loan.At+Address(s.lo-loan.Lo), s.size(), loan.From.driver))
+				c.Track.End(record.Other(record.PeerCopy, int64(s.size())), c.Track.Start())
 				c.written(m, s)
 			})
 		}

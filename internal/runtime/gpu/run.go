@@ -150,7 +150,7 @@ func (c *Call) enqueue(l *launch.Launch, s shape, save func(*mirror, span)) {
 	}
 	c.transfer.flush()
 	c.launcher = c.number
-	if err := s.kernel.Launch(s.groups, s.threads, int(s.shared), w); err != nil {
+	if err := c.launch(l, s, w); err != nil {
 		// Not wrapped: the mirrors already count on this launch, so it cannot be tried again.
 		must(fmt.Errorf("launching a kernel: %s", err.Error()))
 	}

@@ -69,11 +69,7 @@ func (s *stager) flush() {
 	if s.open = (transfer{}); t.size == 0 {
 		return
 	}
-	if bytes := s.staging()[s.used-t.size : s.used]; t.up {
-		must(s.engine.driver.Upload(t.at, bytes))
-	} else {
-		must(s.engine.driver.Download(bytes, t.at))
-	}
+	must(s.engine.carry(t, s.staging()[s.used-t.size:s.used]))
 }
 
 func (s *stager) turn() {
@@ -178,6 +174,7 @@ func (s *stager) wait() {
 	s.engine.Waits.Add(1)
 	s.engine.launcher = 0
 	must(s.engine.driver.Wait())
+	s.engine.recordTimes()
 	s.deliver((s.half + 1) % Fences)
 	s.deliver(s.half)
 	s.used = 0

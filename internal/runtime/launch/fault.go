@@ -21,11 +21,12 @@ type Fault struct {
 	Values [MaxFaultValues]uint64
 }
 
-// A Site is a place in the user's source where a check can fail.
+// A Site is a place in the user's source where a check can fail, or a loop begins.
 type Site struct {
-	File   string
-	Line   int
-	Format string
+	// Package is empty for the module's own.
+	Package, File string
+	Line          int
+	Format        string
 	// Kinds has a letter per value: i (signed), u (unsigned), f (float32), d (float64) or b (bool).
 	Kinds string
 	// Panic, if set, takes the place of Format. It builds the value of the user's own panic.

@@ -55,7 +55,7 @@ type Sizes struct {
 	Width int
 }
 
-// Unknown stands for a size that only the kernel can compute.
+// Unknown stands for a size or a count that only the kernel can compute.
 const Unknown = -1
 
 // WholeFootprint is the Overwritten of a view whose every byte the kernel stores.

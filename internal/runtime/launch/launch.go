@@ -32,10 +32,13 @@ func (b *Box) Points(rank int) float64 {
 // A Launch asks for one run of a kernel.
 type Launch struct {
 	Kernel *Kernel
+	Place  *Place
 	Box    Box
 	// Cost estimates the operations at one point of the box. It depends on extents alone,
 	// because it shapes the reduction tree.
 	Cost float64
+	// Flops and Accessed count the arithmetic and the bytes loaded and stored at one point, for profiles. Either may be Unknown.
+	Flops, Accessed float64
 	// Scalars start with the kernel's results: what they hold before the launch, and then after it.
 	Scalars []uint64
 	// Pending goes with the first scalars. One that is not nil stands in for its scalar.
@@ -50,7 +53,8 @@ type Launch struct {
 
 // Copy makes l a launch like from, in the memory that it has. It leaves out what only a GPU needs.
 func (l *Launch) Copy(from *Launch) {
-	l.Kernel, l.Box, l.Cost, l.Bytes = from.Kernel, from.Box, from.Cost, from.Bytes
+	l.Kernel, l.Place, l.Box, l.Bytes = from.Kernel, from.Place, from.Box, from.Bytes
+	l.Cost, l.Flops, l.Accessed = from.Cost, from.Flops, from.Accessed
 	l.Scalars, l.Views = append(l.Scalars[:0], from.Scalars...), append(l.Views[:0], from.Views...)
 }
 
@@ -105,14 +109,15 @@ type Kernel struct {
 	GPU *GPUKernel
 	// Go is the portable form.
 	Go func(*Task)
-	// Native is the kernel's number in its module's machine code, from 1; 0 if it has none.
-	Native int
+	// Native runs its machine code, which the module holds. It is nil if there is none.
+	Native func(m *Module, instructionSet int, task uintptr)
 }
 
 // A Module is the generated code of one package.
 type Module struct {
+	Path  string
 	Sites []Site
-	// Native runs a kernel on the task at an address. It is nil in builds without cgo.
+	// Native runs the kernel with a number, from 1, on the task at an address. It is nil in builds without cgo.
 	Native func(kernel, instructionSet int, task uintptr)
 	// PTX holds kernels that were compiled ahead of time, by the Digest of their source.
 	PTX map[string]string

@@ -13,7 +13,8 @@ type View struct {
 type ViewShape struct {
 	ElemSize uintptr
 	Hops     []Hop
-	Written  bool
+	// Updated is set if the elements are read as well as Written.
+	Written, Updated bool
 	// Views with the same non-zero Class are used at the same element by each iteration,
 	// so they may be one and the same array.
 	Class int

@@ -1,5 +1,7 @@
 package mpi
 
+import "github.com/sinter-go/sinter/internal/runtime/record"
+
 // A Stream is bytes that travel between this rank and a peer, which knows their Size too.
 // There is at most one in each direction for a peer.
 type Stream struct {
@@ -35,15 +37,30 @@ func (w *World) Start(streams []Stream) Exchange {
 // Run is Start and Finish with nothing to do between them.
 func (w *World) Run(streams []Stream) {
 	x := Exchange{world: w, streams: streams}
+	defer x.record(w.track.Start())
 	x.rounds()
 }
 
 // Finish returns once all has arrived.
 func (x *Exchange) Finish() {
 	if len(x.streams) > 0 {
+		defer x.record(x.world.track.Start())
 		x.world.box.ask(complete)
 		x.deliver()
 		x.rounds()
+	}
+}
+
+// record tells a profile of the time that this rank has stood still, and of the bytes that came to it.
+func (x *Exchange) record(start record.Time) {
+	bytes := int64(0)
+	for _, s := range x.streams {
+		if s.Incoming {
+			bytes += s.Size
+		}
+	}
+	if len(x.streams) > 0 {
+		x.world.track.End(record.Other(record.Messages, bytes), start)
 	}
 }
 

@@ -12,6 +12,8 @@ import (
 	"os"
 	"sync"
 	"sync/atomic"
+
+	"github.com/sinter-go/sinter/internal/runtime/record"
 )
 
 // A World is the ranks of the job. One goroutine at a time may gather and exchange.
@@ -22,6 +24,8 @@ type World struct {
 
 	box       *mailbox
 	listeners sync.Map
+	// track is nil unless profiling is on.
+	track *record.Track
 }
 
 // A Record is what each rank gives to a Gather. Its first word must not be Farewell.
@@ -53,6 +57,8 @@ var Join = sync.OnceValues(func() (*World, error) {
 		return nil, errors.New(w.box.failure())
 	}
 	w.Rank, w.Size = int(w.box.rank), int(w.box.size)
+	// Opening the device reports a failure, on every rank.
+	w.track, _ = record.Open("mpi")
 	go w.listen()
 	return w, w.findNeighbours()
 })
@@ -88,6 +94,7 @@ func digest(text string) uint64 {
 func (w *World) Gather(own Record) []Record {
 	records := w.box.records(w.Size)
 	records[w.Size] = own
+	defer w.track.End(record.Other(record.Meeting, 0), w.track.Start())
 	w.box.ask(gather)
 	return records[:w.Size]
 }

@@ -48,6 +48,10 @@ const (
 
 	CL_CONTEXT_PLATFORM = 0x1084
 
+	CL_QUEUE_PROFILING_ENABLE  = 1 << 1
+	CL_PROFILING_COMMAND_START = 0x1282
+	CL_PROFILING_COMMAND_END   = 0x1283
+
 	CL_MEM_READ_WRITE     = 1 << 0
 	CL_MEM_USE_HOST_PTR   = 1 << 3
 	CL_MEM_ALLOC_HOST_PTR = 1 << 4
@@ -86,6 +90,7 @@ type api struct {
 	clEnqueueFillBuffer         dynlib.Func
 	clEnqueueMarkerWithWaitList dynlib.Func
 	clWaitForEvents             dynlib.Func
+	clGetEventProfilingInfo     dynlib.Func
 	clReleaseEvent              dynlib.Func
 	clCreateProgramWithSource   dynlib.Func
 	clCreateProgramWithBinary   dynlib.Func
@@ -137,6 +142,7 @@ func loadAPI() (*api, error) {
 		clEnqueueFillBuffer:         library.Func("clEnqueueFillBuffer"),
 		clEnqueueMarkerWithWaitList: library.Func("clEnqueueMarkerWithWaitList"),
 		clWaitForEvents:             library.Func("clWaitForEvents"),
+		clGetEventProfilingInfo:     library.Func("clGetEventProfilingInfo"),
 		clReleaseEvent:              library.Func("clReleaseEvent"),
 		clCreateProgramWithSource:   library.Func("clCreateProgramWithSource"),
 		clCreateProgramWithBinary:   library.Func("clCreateProgramWithBinary"),

@@ -13,6 +13,7 @@ import (
 
 	"github.com/sinter-go/sinter/internal/runtime/dynlib"
 	"github.com/sinter-go/sinter/internal/runtime/gpu"
+	"github.com/sinter-go/sinter/internal/runtime/record"
 )
 
 //go:embed dialect.h
@@ -30,6 +31,7 @@ type driver struct {
 	serial      uint64 // of the latest allocation
 	fences      [gpu.Fences]uintptr
 	kernels     []*kernel
+	timing
 }
 
 // Open opens the device with the given index in [Devices].
@@ -62,7 +64,11 @@ func (d *driver) start(platform uintptr) (err error) {
 	if err != nil {
 		return err
 	}
-	if d.queue, err = create(d.cl.clCreateCommandQueue, d.context, d.device, 0); err != nil {
+	var flags uintptr
+	if record.IsOn() {
+		flags = CL_QUEUE_PROFILING_ENABLE
+	}
+	if d.queue, err = create(d.cl.clCreateCommandQueue, d.context, d.device, flags); err != nil {
 		return err
 	}
 	if err := d.shareStops(); err != nil {
@@ -150,7 +156,7 @@ func (d *driver) release() error {
 	if d.queue != 0 {
 		errs = append(errs, d.Wait())
 	}
-	for _, event := range d.fences {
+	for _, event := range append(d.events, d.fences[:]...) {
 		errs = append(errs, release(d.cl.clReleaseEvent, event))
 	}
 	for _, k := range d.kernels {

@@ -69,7 +69,7 @@ func (k *kernel) Launch(groups, threads, sharedBytes int, words []uint64) error 
 		return err
 	}
 	k.globalSize, k.localSize = uintptr(groups)*uintptr(threads), uintptr(threads)
-	err := call(d.cl.clEnqueueNDRangeKernel, d.queue, k.handle, 1, 0, uintptr(unsafe.Pointer(&k.globalSize)), uintptr(unsafe.Pointer(&k.localSize)), 0, 0, 0)
+	err := call(d.cl.clEnqueueNDRangeKernel, d.queue, k.handle, 1, 0, uintptr(unsafe.Pointer(&k.globalSize)), uintptr(unsafe.Pointer(&k.localSize)), 0, 0, uintptr(unsafe.Pointer(d.event)))
 	if err != nil {
 		return err
 	}

@@ -97,7 +97,7 @@ func (d *driver) Upload(to gpu.Address, from []byte) error {
 	if err != nil {
 		return err
 	}
-	return call(d.cl.clEnqueueWriteBuffer, d.queue, buffer, CL_FALSE, offset, uintptr(len(from)), uintptr(unsafe.Pointer(&from[0])), 0, 0, 0)
+	return call(d.cl.clEnqueueWriteBuffer, d.queue, buffer, CL_FALSE, offset, uintptr(len(from)), uintptr(unsafe.Pointer(&from[0])), 0, 0, uintptr(unsafe.Pointer(d.event)))
 }
 
 func (d *driver) Download(to []byte, from gpu.Address) error {
@@ -108,7 +108,7 @@ func (d *driver) Download(to []byte, from gpu.Address) error {
 	if err != nil {
 		return err
 	}
-	return call(d.cl.clEnqueueReadBuffer, d.queue, buffer, CL_FALSE, offset, uintptr(len(to)), uintptr(unsafe.Pointer(&to[0])), 0, 0, 0)
+	return call(d.cl.clEnqueueReadBuffer, d.queue, buffer, CL_FALSE, offset, uintptr(len(to)), uintptr(unsafe.Pointer(&to[0])), 0, 0, uintptr(unsafe.Pointer(d.event)))
 }
 
 func (d *driver) Copy(to, from gpu.Address, size uint64) error {

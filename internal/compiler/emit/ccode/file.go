@@ -43,8 +43,8 @@ func Source(b *ir.Builder, sites *emit.Sites, kernels []*emit.Kernel, symbol str
 	for i, k := range kernels {
 		rows.WriteString("\t{")
 		for at, set := range InstructionSets {
-			bySet[at].WriteString("\n" + definition(b, sites, k, set, functionName(i+1, set)))
-			fmt.Fprintf(&rows, "ON_%s(%s), ", set.Name, functionName(i+1, set))
+			bySet[at].WriteString("\n" + Definition(b, sites, k, set, functionName(i+1, k, set)))
+			fmt.Fprintf(&rows, "ON_%s(%s), ", set.Name, functionName(i+1, k, set))
 		}
 		rows.WriteString("},\n")
 	}
@@ -65,7 +65,8 @@ void %s(int kernel, int instruction_set, uintptr_t t) {
 `, prelude, &sections, len(InstructionSets), &rows, symbol)
 }
 
-func definition(b *ir.Builder, sites *emit.Sites, k *emit.Kernel, set InstructionSet, name string) string {
+// Definition returns the C function for k in one instruction set.
+func Definition(b *ir.Builder, sites *emit.Sites, k *emit.Kernel, set InstructionSet, name string) string {
 	p := newPrinter(b, sites, k, set)
 	text := p.function(name)
 	if set != baseline || !p.wantsFusing {
@@ -97,8 +98,8 @@ func WhyScalar(b *ir.Builder, k *emit.Kernel, loop *ir.Loop) string {
 	return analysis.Unvectorisable(loop)
 }
 
-func functionName(number int, set InstructionSet) string {
-	return fmt.Sprintf("kernel%d_%s", number, set.Name)
+func functionName(number int, k *emit.Kernel, set InstructionSet) string {
+	return fmt.Sprintf("kernel%d_%s_%s", number, k.Name(), set.Name)
 }
 
 func (p *printer) function(name string) string {

@@ -32,12 +32,19 @@ type File struct {
 
 	decls   []string
 	layouts map[*ir.Type]string
+	// kernels names the variable for each description, and natives numbers the machine code.
 	kernels map[string]string
+	natives map[string]int
+	places  []place
+}
+
+func newFile(p *ir.Program) *File {
+	return &File{Program: p, Sites: &emit.Sites{Fset: p.Fset}, layouts: map[*ir.Type]string{}, kernels: map[string]string{}, natives: map[string]int{}}
 }
 
 // Emit writes the functions of p.
 func Emit(p *ir.Program) *File {
-	f := &File{Program: p, Sites: &emit.Sites{Fset: p.Fset}, layouts: map[*ir.Type]string{}, kernels: map[string]string{}}
+	f := newFile(p)
 	for _, fn := range p.Funcs {
 		text := f.hostFunction(fn)
 		f.decls = append(f.decls, text)
@@ -48,7 +55,9 @@ func Emit(p *ir.Program) *File {
 // A Setting is what a file needs to know of its surroundings.
 type Setting struct {
 	generated.Variant
-	Package string
+	// Package is the name of the one at Path. PathOf gives the path of the package that holds a file.
+	Package, Path string
+	PathOf        func(file string) string
 	// NativePath is the import path of the package that holds the machine code, unless this one does, and NativeRun its entry point.
 	NativePath, NativeRun string
 	// Origin is nil for a file that is built at once, and so cannot be stale.
@@ -57,7 +66,7 @@ type Setting struct {
 
 // Source returns the formatted file. Call it after every other emitter has numbered its sites.
 func (f *File) Source(s Setting) ([]byte, error) {
-	module := fmt.Sprintf("const _ = %s\n\nvar _sinterModule = %s{\n", f.rt("Version1"), f.rt("Module"))
+	module := fmt.Sprintf("const _ = %s\n\n%s\n\nvar _sinterModule = %s{\nPath: %q,\n", f.rt("Version1"), f.placesDeclaration(), f.rt("Module"), s.Path)
 	if s.NativePath != "" {
 		module += "Native: " + f.Import(s.NativePath, generated.Native) + "." + s.NativeRun + ",\n"
 	} else if s.NativeRun != "" {
@@ -68,6 +77,9 @@ func (f *File) Source(s Setting) ([]byte, error) {
 		place := ""
 		if s.Origin == nil || !s.Origin.AddSite(site.Pos) {
 			place = fmt.Sprintf("File: %q, Line: %d, ", site.File, site.Line)
+		}
+		if path := s.PathOf(f.Fset.Position(site.Pos).Filename); path != s.Path && path != "" {
+			place += fmt.Sprintf("Package: %q, ", path)
 		}
 		module += "{" + place + site.Fields() + "},\n"
 	}

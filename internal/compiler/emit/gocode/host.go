@@ -14,6 +14,8 @@ type hostState struct {
 	pending map[*ir.Var]string
 	// serial is set inside a loop that gave up its launch, where the host has taken all memory back.
 	serial bool
+	// standingIn is set inside the fallback of a launch that usually runs.
+	standingIn bool
 	// verbatimDepth counts the Go statements around the current one, and depthOf those around each label.
 	verbatimDepth int
 	depthOf       map[*ir.Label]int

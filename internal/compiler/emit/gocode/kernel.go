@@ -4,19 +4,18 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/sinter-go/sinter/internal/compiler/arrange"
 	"github.com/sinter-go/sinter/internal/compiler/emit"
 	"github.com/sinter-go/sinter/internal/compiler/emit/ccode"
 	"github.com/sinter-go/sinter/internal/compiler/ir"
-	"github.com/sinter-go/sinter/internal/compiler/tune"
 )
 
 // describe returns the name of the variable that describes k. Kernels that come out the same share one.
-func (f *File) describe(k *emit.Kernel, gpu *ccode.GPUKernel) string {
+func (f *File) describe(k *emit.Kernel, gpu *ccode.GPUKernel, tiling emit.Tiling) string {
 	l := k.Launch
 	fields := fmt.Sprintf("Rank: %d, Scalars: %d, Deferred: %d, Results: %d,\nIrregular: %t, Ordered: %t, Fused: %t, Untraced: %t,\nViews: []%s{\n%s},\n",
 		len(l.Axes()), k.Slots, k.Deferred, k.Words, l.Irregular, l.Ordered != "", len(k.Loop.Sources) > 1, l.Untraced,
 		f.rt("ViewShape"), f.viewShapes(k))
-	tiling := emit.TilingOf(f.Builder, k)
 	if fields += f.tilingFields(tiling); l.Optional {
 		fields += "Optional: true,\n"
 	} else if l.Direct {
@@ -30,8 +29,9 @@ func (f *File) describe(k *emit.Kernel, gpu *ccode.GPUKernel) string {
 	if k.Loop.Strands {
 		fields += fmt.Sprintf("Strands: true, Resumes: %t,\n", l.Resumes)
 	}
+	portable := ""
 	if k.SuitsProcessor() {
-		fields += "Go: " + f.kernelFunction(k) + ",\n"
+		portable = f.kernelFunction(k)
 	}
 	if gpu != nil {
 		fields += "GPU: " + f.gpuKernel(gpu) + ",\n"
@@ -39,22 +39,47 @@ func (f *File) describe(k *emit.Kernel, gpu *ccode.GPUKernel) string {
 	if k.Words > 0 {
 		fields += fmt.Sprintf("Rounds: %t, KeepsOrder: %t,\nStart: %s,\nCombine: %s,\n", k.Rounds(), k.KeepsOrder(), f.startFunction(k), f.combineFunction(k))
 	}
-	tuned := tune.For(f.Builder, k)
-	fields += tuningFields(tuned)
+	arranged := arrange.For(f.Builder, k)
+	fields += arrangementFields(arranged)
 	// The Go text does not show all that the machine code depends on.
-	key := fmt.Sprint(fields, k.Contract, k.Launch.Portable == "")
+	key := fmt.Sprint(fields, portable, k.Contract, k.Off, k.Launch.Portable == "")
 	for loop := range ir.Find[*ir.Loop](k.Loop) {
 		key += fmt.Sprint(loop.Parallel)
 	}
-	if f.kernels[key] == "" {
-		if l.Portable == "" && !l.Optional {
-			f.Native = append(f.Native, tuned.Kernel)
-			fields += fmt.Sprintf("Native: %d,\n", len(f.Native))
-		}
-		f.kernels[key] = fmt.Sprintf("_sinterKernel%d", len(f.kernels)+1)
-		f.decls = append(f.decls, fmt.Sprintf("var %s = %s{\n%s}", f.kernels[key], f.rt("Kernel"), fields))
+	if known := f.kernels[key+k.Name()]; known != "" {
+		return known
 	}
-	return f.kernels[key]
+	// Profilers show the names of these functions, so those of different user's functions stay apart.
+	number := len(f.kernels) + 1
+	if portable != "" {
+		name := fmt.Sprintf("_sinterGo%d_%s", number, k.Name())
+		fields, f.decls = fields+"Go: "+name+",\n", append(f.decls, "func "+name+strings.TrimPrefix(portable, "func"))
+	}
+	if l.Portable == "" && !l.Optional {
+		if f.natives[key] == 0 {
+			f.Native = append(f.Native, arranged.Kernel)
+			f.natives[key] = len(f.Native)
+		}
+		name := fmt.Sprintf("_sinterSIMD%d_%s", number, k.Name())
+		fields, f.decls = fields+"Native: "+name+",\n", append(f.decls, f.nativeCaller(name, f.natives[key], k))
+	}
+	name := fmt.Sprint("_sinterKernel", number)
+	f.kernels[key+k.Name()], f.decls = name, append(f.decls, fmt.Sprintf("var %s = %s{\n%s}", name, f.rt("Kernel"), fields))
+	return name
+}
+
+// nativeCaller is the frame under which pprof, which cannot see into C, counts the time of a kernel's machine code.
+func (f *File) nativeCaller(name string, number int, k *emit.Kernel) string {
+	p := f.newPrinter(nil)
+	p.Braces(fmt.Sprintf("func %s(_module *%s, _set int, _task uintptr)", name, f.rt("Module")), func() {
+		p.attributed(k.Launch.Loop().Sources[0].Pos, func() { p.Line("_module.Native(%d, _set, _task)", number) })
+	})
+	return p.String()
+}
+
+// KernelSource returns the Go form of a kernel of p, to be read.
+func KernelSource(p *ir.Program, k *emit.Kernel) string {
+	return "func kernel_" + k.Name() + strings.TrimPrefix(newFile(p).kernelFunction(k), "func") + "\n"
 }
 
 func (f *File) gpuKernel(gpu *ccode.GPUKernel) string {

@@ -45,8 +45,10 @@ func (p *printer) launch(s *ir.Launch) {
 		if p.serial = s.Serial; s.Serial {
 			p.Line("_call.TakeBack()")
 		}
+		outer := p.standingIn
+		p.standingIn = outer || !s.Optional && !s.Direct && !s.Processor
 		p.block(s.Fallback)
-		if p.serial = false; s.Serial && !ir.Terminates(s.Fallback) {
+		if p.serial, p.standingIn = false, outer; s.Serial && !ir.Terminates(s.Fallback) {
 			p.Line("_call.RanSerially()")
 		}
 	})
@@ -54,12 +56,12 @@ func (p *printer) launch(s *ir.Launch) {
 
 // prepare fills in the launch, and returns its name.
 func (p *printer) prepare(k *emit.Kernel) string {
-	data, gpu := p.NewName(), ccode.ForGPU(p.Builder, p.Sites, k)
-	p.Line("%s := _call.Prepare(&%s)", data, p.describe(k, gpu))
+	data, gpu, tiling := p.NewName(), ccode.ForGPU(p.Builder, p.Sites, k), emit.TilingOf(p.Builder, k)
+	p.Line("%s := _call.Prepare(&%s, %s)", data, p.describe(k, gpu, tiling), p.addPlace(k, tiling))
 	for axis, loop := range k.Launch.Axes() {
 		p.Line("%[1]s.Box.Lo[%[2]d], %[1]s.Box.Hi[%[2]d] = %[3]s, %[4]s", data, axis, p.value(loop.Lo), p.value(loop.Hi))
 	}
-	p.Line("%s.Cost = %s", data, p.value(k.Launch.Cost))
+	p.Line("%[1]s.Cost, %[1]s.Flops, %[1]s.Accessed = %[2]s, %[3]s, %[4]s", data, p.value(k.Launch.Cost), p.count(k.Launch.Counts.Flops), p.count(k.Launch.Counts.Bytes))
 	deferred := func(slot int, bits, pending string) {
 		p.Line("%[1]s.Scalars[%[2]d], %[1]s.Pending[%[2]d] = %[3]s, %[4]s", data, slot, bits, pending)
 	}

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sinter-go/sinter/internal/compiler/arrange"
 	"github.com/sinter-go/sinter/internal/compiler/emit"
-	"github.com/sinter-go/sinter/internal/compiler/tune"
 )
 
 // tilingFields spells what the runtime needs to cut a kernel, for the caches or for the members of a device.
@@ -33,8 +33,8 @@ func (f *File) touches(field string, touches []emit.Touch) string {
 	return text + "},\n"
 }
 
-// tuningFields spells what a kernel's machine code asks of the runtime.
-func tuningFields(k tune.Kernel) (text string) {
+// arrangementFields spells what a kernel's machine code asks of the runtime.
+func arrangementFields(k arrange.Kernel) (text string) {
 	if len(k.Shortest) > 0 {
 		text += fmt.Sprintf("Shortest: %#v,\n", k.Shortest)
 	}

@@ -155,7 +155,11 @@ func (p *printer) attributed(pos token.Pos, write func()) {
 }
 
 func (p *printer) check(s *ir.Check) {
-	p.Braces("if !"+p.value(s.Cond), func() {
+	fails := "!" + p.value(s.Cond)
+	if index := s.WideIndex(); index != nil {
+		fails += " || !" + call(p.rt("FitsInt"), p.value(index))
+	}
+	p.Braces("if "+fails, func() {
 		args := []string{fmt.Sprint(p.Sites.Number(s))}
 		for _, v := range s.Values {
 			text := p.value(v)

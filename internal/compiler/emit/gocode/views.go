@@ -21,6 +21,9 @@ func (f *File) viewShapes(k *emit.Kernel) string {
 			hops = fmt.Sprintf(", Hops: []%s{%s}", f.rt("Hop"), hops)
 		}
 		text += fmt.Sprintf("{ElemSize: %s, Written: %t, Class: %d%s%s", f.sizeOf(v.Elem), v.Written, v.Class, hops, f.contents(v.Leaf()))
+		if v.Written && k.Read[i] {
+			text += ", Updated: true"
+		}
 		if v.Idle {
 			text += ", Idle: true"
 		}

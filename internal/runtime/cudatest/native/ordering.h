@@ -74,7 +74,8 @@ CUresult cuEventCreate(CUevent *handle, unsigned flags) {
   return in_context([&](Context &context) {
     require_value((flags & ~(CU_EVENT_BLOCKING_SYNC | CU_EVENT_DISABLE_TIMING)) == 0, "unknown event flags");
     output(handle) = new_handle<CUevent>();
-    context.events[*handle] = {};
+    Mark &event = context.events[*handle] = {};
+    if (!(flags & CU_EVENT_DISABLE_TIMING)) event.time = std::make_shared<std::chrono::steady_clock::time_point>();
   });
 }
 
@@ -87,8 +88,13 @@ CUresult cuEventDestroy(CUevent handle) {
 
 CUresult cuEventRecord(CUevent handle, CUstream stream) {
   return in_context([&](Context &context) {
-    event_of(context, handle);
-    Mark mark = enqueue(context, stream, nullptr);
+    auto time = event_of(context, handle).time;
+    Stream::Work stamp = [time](GridRunner &) -> std::optional<Rejection> {
+      *time = std::chrono::steady_clock::now();
+      return std::nullopt;
+    };
+    Mark mark = enqueue(context, stream, time ? stamp : nullptr);
+    mark.time = time;
     event_of(context, handle) = mark;
   });
 }
@@ -99,4 +105,15 @@ CUresult cuEventSynchronize(CUevent handle) {
 
 CUresult cuEventQuery(CUevent handle) {
   return in_context([&](Context &context) { require_reached(event_of(context, handle)); });
+}
+
+#undef cuEventElapsedTime
+extern "C" CUresult cuEventElapsedTime(float *milliseconds, CUevent start, CUevent end) {
+  return in_context([&](Context &context) {
+    const Mark &first = event_of(context, start), &second = event_of(context, end);
+    require(first.time && second.time && first.stream && second.stream, CUDA_ERROR_INVALID_HANDLE, "the event keeps no time, or was never recorded");
+    require_reached(first);
+    require_reached(second);
+    output(milliseconds) = std::chrono::duration<float, std::milli>(*second.time - *first.time).count();
+  });
 }

@@ -13,6 +13,8 @@ class Stream;
 struct Mark {
   std::shared_ptr<Stream> stream;
   uint64_t count = 0;
+  // When the stream came here, for an event that keeps time.
+  std::shared_ptr<std::chrono::steady_clock::time_point> time = nullptr;
 };
 
 // The first fault of a kernel, which spoils its whole context.
