@@ -161,7 +161,10 @@ func (p *printer) fetchStreams(walk *ir.Loop, index string) {
 		scope := ir.ScopeOf(walk.Body...)
 		for load := range ir.Find[*ir.Load](walk.Body...) {
 			if !p.kernel.Off.Has(technique.Prefetch) && !scope.Varies(load.Addr) && load.Addr.Uses(walk.Index) {
-				p.Line("__builtin_prefetch(%s + %d);", p.value(load.Addr), prefetchDistance)
+				// The rows of a child loop tend to be longer, and those of wide elements then outrun one line for each.
+				if p.Line("__builtin_prefetch(%s + %d);", p.value(load.Addr), prefetchDistance); walk.Ragged && load.Result.Type.Size >= 8 {
+					p.Line("__builtin_prefetch(%s + %d);", p.value(load.Addr), prefetchDistance+cacheLine)
+				}
 			}
 		}
 	})

@@ -77,14 +77,28 @@ func (f *File) accumulator(op ir.Op, t *ir.Type) string {
 	}
 	each := fmt.Sprintf("for _i := uintptr(0); _i < _bytes; _i += %s", f.sizeOf(t))
 	identity := p.value(f.Identity(op, t))
+	into, from := element("_into"), element("_from")
+	merged := f.binary(op, t, into, from)
+	if t.IsFloat() && (op == ir.OpLesser || op == ir.OpGreater) {
+		// Go chooses between integers without a branch.
+		merged = f.fromBits(t, call(f.rt("Select"), from+" "+emit.Beats(ir.Order{Greatest: op == ir.OpGreater})+" "+into, f.toBits(t, from), f.toBits(t, into)))
+	}
+	start := fmt.Sprintf("uint%d(%s)", 8*t.Size, f.toBits(t, call(f.rt("Dynamic"), identity)))
+	if t.IsWord() {
+		start = call("uint", call(f.rt("Dynamic"), identity))
+	}
 	// An element that this thread left alone may belong to another goroutine.
 	return fmt.Sprintf(`&%[1]s{
-Settles: %[11]t,
-Fill: func(_at %[2]s, _bytes uintptr) { %[3]s { %[4]s = %[5]s } },
-Merge: func(_into, _from %[2]s, _bytes uintptr) { %[3]s { if _v := %[6]s; %[7]s != %[8]s { %[9]s = %[10]s } } },
-}`, f.rt("Accumulator"), f.unsafe("Pointer"), each, element("_at"), identity, element("_from"),
-		f.toBits(t, "_v"), f.toBits(t, call(f.rt("Dynamic"), identity)), element("_into"), f.binary(op, t, element("_into"), "_v"),
-		op != ir.OpAdd && op != ir.OpMul && op != ir.OpXor)
+Settles: %[2]t,
+Fill: func(_at %[3]s, _bytes uintptr) { %[4]s { %[5]s = %[6]s } },
+Merge: func(_into, _from %[3]s, _bytes uintptr) {
+var _changes %[7]s
+for %[8]s(&_changes, _from, _bytes, %[9]s) {
+for _, _i := range _changes.At[:_changes.N] { %[10]s = %[11]s }
+}
+},
+}`, f.rt("Accumulator"), op != ir.OpAdd && op != ir.OpMul && op != ir.OpXor, f.unsafe("Pointer"), each, element("_at"), identity,
+		f.rt("Changes"), f.rt("NextChanges"), start, into, merged)
 }
 
 func (f *File) hop(hop ir.Hop) string {
