@@ -135,7 +135,7 @@ func (v *vectoriser) addressAt(a *access, index string) string {
 // misalignment returns by how many iterations a long loop starts past a boundary, and the iterations from
 // one boundary to the next. It returns "" if the loop has no store to align.
 func (v *vectoriser) misalignment(index, hi string) (past string, period int64) {
-	stores := append(v.streamedStores(), v.rowStores()...)
+	stores := slices.Concat(v.windowStores(), v.streamedStores(), v.rowStores())
 	pays := v.streams
 	if v.isLight {
 		pays = "1"

@@ -188,6 +188,7 @@ func (v *vectoriser) storeConsecutive(a *access) {
 		})
 		v.Else(func() { v.storePack(address, value) })
 	default:
+		v.prefetchStored(a, address)
 		v.storePack(address, value)
 	}
 }

@@ -15,10 +15,30 @@ const leastStream = 4096
 
 // streamedStores returns the stores that every iteration makes to the next element of an array which is only written.
 func (l *laneLoop) streamedStores() []*access {
-	if l.kernel.Off.Has(technique.Streaming) {
+	if l.kernel.Off.Has(technique.Streaming) || l.windowStores() != nil {
 		return nil
 	}
 	return slices.DeleteFunc(l.rowStores(), func(a *access) bool { return !l.kernel.WriteOnly[l.source(a.Stmt)] })
+}
+
+// windowStores returns the stores along rows of the kernel's own arrays. A loop that has some is better off aligned with those,
+// which it reads several times over, than with what it could stream.
+func (l *laneLoop) windowStores() (own []*access) {
+	for _, a := range l.rowStores() {
+		if l.kernel.Launch.Processor && a.addr.Root().Op == ir.OpFresh {
+			own = append(own, a)
+		}
+	}
+	return own
+}
+
+// prefetchStored fetches ahead the lines that such a loop overwrites.
+func (v *vectoriser) prefetchStored(a *access, address string) {
+	if v.kernel.WriteOnly[v.source(a.Stmt)] && !v.kernel.Off.Has(technique.Prefetch) && v.windowStores() != nil {
+		for at := int64(0); at < int64(v.width)*a.stride; at += cacheLine {
+			v.Line("if (!cached) __builtin_prefetch(%s + %d);", address, at+prefetchDistance)
+		}
+	}
 }
 
 // decideStreaming lets a row stream if it is long, or made of whole lines.
