@@ -12,12 +12,20 @@ SAMPLE   ?= $(SEED)
 # What is built again for other platforms and compilers.
 PORTED   ?= ./conformance
 
-.PHONY: test gen test-mpi test-members test-platforms test-arm64 test-race test-clang test-386 vet-elsewhere lint bench gpu-bundle
+# These build programs of their own, or start processes, and take as long as all the rest.
+LONG     := /bench|/conformance/(direct|endurance|generated|hopper|members|programs|random)
+LISTED    = $$(go list $(PACKAGES) | grep $(1) -E '$(LONG)')
+
+.PHONY: test test-long gen test-mpi test-members test-platforms test-arm64 test-race test-clang test-386 vet-elsewhere lint bench gpu-bundle
 
 # Vetting is left to lint, because random programs may well say something twice.
 test: gen
 	@go run ./internal/runtime/devicetest/report
-	SINTER_TEST_SAMPLE=$(SAMPLE) go test -vet=off -timeout 30m $(PACKAGES)
+	SINTER_TEST_SAMPLE=$(SAMPLE) go test -vet=off -timeout 30m -skip TestInstalling $(call LISTED,-v)
+
+test-long: gen
+	SINTER_TEST_SAMPLE=$(SAMPLE) go test -vet=off -timeout 30m $(call LISTED)
+	go test -vet=off -run TestInstalling ./cmd/sinter
 	$(ON_CPU) CGO_ENABLED=0 go test -vet=off -short $(PORTED) ./conformance/language ./examples/cg
 	CGO_ENABLED=0 go test -vet=off -run 'TestKept|TestGoPanics' ./conformance/residency
 	@if $(SINTER) devices | grep -q 'avx2 SIMD'; then \
@@ -64,9 +72,8 @@ test-race: gen
 test-clang: gen
 	$(ON_CPU) CC=clang go test -short $(PORTED)
 
-# conformance/hazards has indices that do not fit in a 32-bit int.
 test-386: gen
-	$(ON_CPU) GOARCH=386 go test ./conformance
+	$(ON_CPU) GOARCH=386 go test ./conformance ./conformance/hazards
 
 vet-elsewhere: gen
 	for os in darwin windows; do CGO_ENABLED=0 GOOS=$$os go vet ./... $(PORTED) ./examples/cg || exit; done

@@ -57,6 +57,8 @@ func run(args []string) error {
 		_, err = fmt.Println(strings.Join(append(results.Notes, "All that ran agree with plain Go."), "\n"))
 		return err
 	}
-	_, err = fmt.Print(results)
+	if _, err = fmt.Print(results); err == nil && opts.chart != "" {
+		err = os.WriteFile(opts.chart, []byte(results.Chart()), 0o666)
+	}
 	return err
 }

@@ -25,7 +25,7 @@ type options struct {
 	turn, patience  time.Duration
 	tiny            bool
 	override        shape // its zeros stand for the workload's own
-	cacheDir        string
+	cacheDir, chart string
 }
 
 // parseOptions writes the usage to help when it is asked for.
@@ -47,6 +47,7 @@ func parseOptions(args []string, help io.Writer) (options, error) {
 			return err
 		})
 	flags.Float64Var(&opts.grow, "grow", 1, "also time Sinter on problems with this `factor` more points, where memory bounds the workload")
+	flags.StringVar(&opts.chart, "chart", "", "also draw the speed-ups in this SVG `file`")
 	flags.StringVar(&opts.cacheDir, "cache", "", "`folder` for the built peers and plain Go's results (default sinter-bench in the user's cache)")
 
 	flags.SetOutput(io.Discard) // the caller prints the error, once

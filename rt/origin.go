@@ -19,7 +19,7 @@ type (
 	Package = fingerprint.Package
 	Fact    = fingerprint.Fact
 	Twin    = fingerprint.Twin
-	Spot    = fingerprint.Place
+	Spot    = fingerprint.Spot
 	Layout  = fingerprint.Layout
 	Lines   = fingerprint.Lines
 )
@@ -55,9 +55,9 @@ func (o *Origin) Check(twin int, module *Module, folders ...fs.FS) error {
 	caller, _ := runtime.CallersFrames(pcs[:runtime.Callers(2, pcs[:])]).Next()
 	o.verify.Do(func() {
 		o.verdict = o.Verify(thisBuild(), folders)
-		for i, place := range o.Sites {
-			if site := &module.Sites[i]; place.Word > 0 {
-				site.File, site.Line = o.verdict.Locate(place)
+		for i, spot := range o.Sites {
+			if site := &module.Sites[i]; spot.Word > 0 {
+				site.File, site.Line = o.verdict.Locate(spot)
 			}
 		}
 		stale := make([]error, len(o.Twins))
@@ -84,8 +84,8 @@ func presentLine(frame runtime.Frame) (file string, line int) {
 		if !strings.HasPrefix(frame.Function, pkg) || !strings.Contains(frame.Function, "._sinter") {
 			continue
 		}
-		if place := o.PlaceOf(frame.File, frame.Line); place.Word > 0 {
-			return o.verdict.Locate(place)
+		if spot := o.SpotOf(frame.File, frame.Line); spot.Word > 0 {
+			return o.verdict.Locate(spot)
 		}
 	}
 	return path.Base(frame.File), frame.Line

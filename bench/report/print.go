@@ -24,6 +24,7 @@ func (r *Report) String() string {
 		sections = append(sections, titled("Sinter's speed: "+suite, r.speedTable(suite)))
 	}
 	sections = append(sections,
+		r.headline(),
 		titled("What techniques contribute: Sinter's time without them, over its time with them", r.techniqueTable()),
 		titled("Sinter on a larger problem (time is per call; memory is the peak less an idle Go process)", r.growthTable()))
 	return strings.Join(slices.DeleteFunc(sections, func(s string) bool { return s == "" }), "\n")

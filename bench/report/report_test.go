@@ -120,3 +120,16 @@ func TestGrowthIsPerPoint(t *testing.T) {
 	}}}
 	wantRows(t, r.String(), "a 10.00x 10.00 ns 12.00 ns 1.20x 8.0 4.0 0.50x")
 }
+
+func TestTheHeadlineAndTheChartCoverEverySuite(t *testing.T) {
+	r := Report{Workloads: []Workload{
+		{Name: "slow", Suite: "x", Measurements: []Measurement{timed(Sinter, 2), timed(OpenMP, 1)}},
+		{Name: "fast", Suite: "y", Measurements: []Measurement{timed(Sinter, 1), timed(OpenMP, 9), timed(RAJA, 8)}},
+		{Name: "alone", Suite: "y", Measurements: []Measurement{timed(Sinter, 1)}},
+	}}
+	wantRows(t, r.String(), "Over the fastest peer on 2 workloads: geometric mean 2.00x, least 0.50x (slow)")
+	// A doubling is 88 wide, and a loss goes to the left.
+	if chart := r.Chart(); !strings.Contains(chart, `<rect x="164" y="44" width="264"`) || !strings.Contains(chart, `<rect x="76" y="62" width="88"`) {
+		t.Error(chart)
+	}
+}

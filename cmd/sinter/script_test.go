@@ -33,17 +33,14 @@ func TestMain(m *testing.M) {
 // TestScripts runs each script in a module of its own, outside the checkout, as a user would.
 func TestScripts(t *testing.T) { runScripts(t, "testdata") }
 
-// TestInstalling builds all of Sinter several times over, so make test leaves it to make test-install.
+// TestInstalling builds all of Sinter several times over, so make test leaves it to make test-long.
 func TestInstalling(t *testing.T) { runScripts(t, filepath.Join("testdata", "installing")) }
 
 func runScripts(t *testing.T, dir string) {
 	if testing.Short() {
 		t.Skip("the scripts build programs")
 	}
-	checkout, err := filepath.Abs(filepath.Join("..", ".."))
-	if err != nil {
-		t.Fatal(err)
-	}
+	checkout := checkoutRoot(t)
 	files, settings := userModule(t, checkout), goSettings(t)
 	tool, err := exec.LookPath("sinter")
 	if err != nil {

@@ -23,7 +23,7 @@ const exampleHeader = `package manual; import ("math"; "github.com/sinter-go/sin
 // Each example says how many launches it makes, or which of its lines are refused.
 func TestTheManualsExamples(t *testing.T) {
 	var pages []byte
-	for _, name := range []string{"language.md", "nesting.md", "ensembles.md"} {
+	for _, name := range []string{"language.md", "nesting.md", "ensembles.md", "phrasebook.md", "../README.md"} {
 		page, err := os.ReadFile(filepath.Join("..", "..", "docs", name))
 		if err != nil {
 			t.Fatal(err)

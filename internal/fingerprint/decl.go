@@ -116,10 +116,10 @@ func (d *Decl) Lines() (first int, words []int) {
 	return first, words
 }
 
-// Place returns the place in the function d of a line and column. Its Fact is for the caller to fill in.
-func (d *Decl) Place(line, column int) Place {
+// Spot returns the spot in the function d of a line and column. Its Fact is for the caller to fill in.
+func (d *Decl) Spot(line, column int) Spot {
 	if line < d.wordLine(1) || line > d.File.line(d.tokens[len(d.tokens)-1].offset) {
-		return Place{}
+		return Spot{}
 	}
 	offset := d.File.lines.Offset(d.File.lines.LineStart(line)) + column - 1
 	word, afterOperand := 0, false
@@ -135,5 +135,5 @@ func (d *Decl) Place(line, column int) Place {
 			word++
 		}
 	}
-	return Place{Word: word, Below: line - d.wordLine(word)}
+	return Spot{Word: word, Below: line - d.wordLine(word)}
 }

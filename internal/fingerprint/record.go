@@ -12,7 +12,7 @@ type Record struct {
 	Facts    []Fact
 	Twins    []Twin
 	// Sites go with the module's table of checks.
-	Sites  []Place
+	Sites  []Spot
 	Layout *Layout
 }
 
@@ -58,10 +58,10 @@ type Twin struct {
 	Platform []int
 }
 
-// A Place is a position that comments and formatting do not move. The zero Place is none.
-type Place struct {
+// A Spot is a position that comments and formatting do not move. The zero Spot is none.
+type Spot struct {
 	Fact int
-	// Word counts, from 1, the keywords, names and literals of the declaration. The place is Below lines under that.
+	// Word counts, from 1, the keywords, names and literals of the declaration. The spot is Below lines under that.
 	Word, Below int
 }
 

@@ -153,25 +153,25 @@ func (v *Verdict) Changes(twin int) string {
 	return strings.Join(changes, ", ")
 }
 
-// Locate returns where a place is now, or where it was if its source is not there.
-func (v *Verdict) Locate(place Place) (file string, line int) {
-	if d := v.decls[place.Fact]; d != nil {
-		return d.File.Name, d.wordLine(place.Word) + place.Below
+// Locate returns where a spot is now, or where it was if its source is not there.
+func (v *Verdict) Locate(spot Spot) (file string, line int) {
+	if d := v.decls[spot.Fact]; d != nil {
+		return d.File.Name, d.wordLine(spot.Word) + spot.Below
 	}
 	for _, lines := range v.record.Layout.Functions {
-		if lines.Fact != place.Fact {
+		if lines.Fact != spot.Fact {
 			continue
 		}
-		for word := place.Word; line < len(lines.Words) && word > 0; line++ {
+		for word := spot.Word; line < len(lines.Words) && word > 0; line++ {
 			word -= lines.Words[line]
 		}
-		return lines.File[strings.LastIndex(lines.File, "/")+1:], lines.First + line - 1 + place.Below
+		return lines.File[strings.LastIndex(lines.File, "/")+1:], lines.First + line - 1 + spot.Below
 	}
 	return "", 0
 }
 
-// PlaceOf returns the place that a stack frame of the generated file stands for, if it is in a compiled function.
-func (r *Record) PlaceOf(file string, line int) Place {
+// SpotOf returns the spot that a stack frame of the generated file stands for, if it is in a compiled function.
+func (r *Record) SpotOf(file string, line int) Spot {
 	var best Lines
 	for _, lines := range r.Layout.Functions {
 		within := lines.First <= line && line < lines.First+len(lines.Words)
@@ -179,12 +179,12 @@ func (r *Record) PlaceOf(file string, line int) Place {
 			best = lines
 		}
 	}
-	place, before := Place{Fact: best.Fact}, 0
+	spot, before := Spot{Fact: best.Fact}, 0
 	for _, words := range best.Words[:min(max(line-best.First+1, 0), len(best.Words))] {
-		if place.Below++; words > 0 {
-			place.Word, place.Below = before+1, 0
+		if spot.Below++; words > 0 {
+			spot.Word, spot.Below = before+1, 0
 		}
 		before += words
 	}
-	return place
+	return spot
 }

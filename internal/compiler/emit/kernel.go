@@ -121,6 +121,13 @@ func (k *Kernel) SetLoop(b *ir.Builder, loop *ir.Loop) {
 	k.Loop, k.WriteOnly = loop, writeOnly(analysis.NestOf(b, loop))
 }
 
+// wholeNest takes sub-slices as parts of their arrays. Those that are views have become parameters.
+func (k *Kernel) wholeNest(b *ir.Builder) *analysis.Nest {
+	whole := *k.Loop
+	whole.Whole = true
+	return analysis.NestOf(b, &whole)
+}
+
 // ViewOf returns the number of the launch's plain view that an access of the kernel goes through, or -1.
 func (k *Kernel) ViewOf(a *analysis.Access) int { return k.viewThrough(nil, a) }
 

@@ -72,15 +72,12 @@ func reachOf(b *ir.Builder, k *Kernel) (reach *Reach, whyNot string) {
 	case k.Loop.Strands || l.Direct:
 		return nil, sharedByData
 	}
-	// Sub-slices that are views have become parameters, and the rest are parts of those.
-	whole := *k.Loop
-	whole.Whole = true
 	d := describer{
-		b: b, kernel: k, nest: analysis.NestOf(b, &whole),
+		b: b, kernel: k, nest: k.wholeNest(b),
 		numbers: map[Term]int{}, terms: map[*ir.Value]int{}, touched: map[ir.Stmt]int{}, depths: map[*ir.Loop]int{},
 	}
 	switch {
-	case !d.block(whole.Body, b.Bool(true), 0):
+	case !d.block(k.Loop.Body, b.Bool(true), 0):
 		return nil, "it rewrites slices, or uses a row of an array that it writes"
 	case len(d.Terms) > maxTerms:
 		return nil, "it has too many accesses"

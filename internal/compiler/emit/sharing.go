@@ -19,9 +19,7 @@ type Sharing struct {
 
 // SharingOf returns that of each of k's views.
 func SharingOf(b *ir.Builder, k *Kernel) []Sharing {
-	whole := *k.Loop
-	whole.Whole = true
-	nest, all := analysis.NestOf(b, &whole), make([]Sharing, len(k.Views))
+	nest, all := k.wholeNest(b), make([]Sharing, len(k.Views))
 	through := map[int][]*analysis.Access{}
 	for _, a := range nest.Accesses {
 		if view := k.viewThrough(nest, a); view >= 0 {

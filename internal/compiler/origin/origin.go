@@ -213,14 +213,14 @@ func (o *Origin) LineFile(path string) string {
 // AddSite adds the next entry of the module's table of checks, and reports whether the runtime will find its line.
 // It does not where the user's own line directives name another file.
 func (o *Origin) AddSite(pos token.Pos) bool {
-	var place fingerprint.Place
+	var spot fingerprint.Spot
 	at := o.world.Fset.Position(pos)
 	for _, f := range o.functions {
 		if f.syntax.Pos() <= pos && pos < f.syntax.End() && filepath.Base(at.Filename) == f.decl.File.Name {
-			place = f.decl.Place(at.Line, at.Column)
-			place.Fact = f.fact
+			spot = f.decl.Spot(at.Line, at.Column)
+			spot.Fact = f.fact
 		}
 	}
-	o.Sites = append(o.Sites, place)
-	return place.Word > 0
+	o.Sites = append(o.Sites, spot)
+	return spot.Word > 0
 }

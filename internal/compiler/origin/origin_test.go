@@ -204,7 +204,7 @@ func generate(t *testing.T) generated {
 		for check := range ir.Find[*ir.Check](fn.Body...) {
 			at := world.Fset.Position(check.Pos)
 			if !g.AddSite(check.Pos) {
-				t.Errorf("the check at %s has no place", at)
+				t.Errorf("the check at %s has no spot", at)
 			}
 			g.checks = append(g.checks, strings.Split(string(world.FileText(at.Filename)), "\n")[at.Line-1])
 		}
@@ -255,12 +255,12 @@ func TestOrigin(t *testing.T) {
 	t.Run("lines follow comments", func(t *testing.T) {
 		p, folders := g.edited(t, all(everywhere(func(s string) string { return strings.ReplaceAll(s, "\n\t\t", "\n// why\n\t\t") }), rename(app, "app/moved.go")))
 		verdict := g.Verify(&p.build, folders)
-		lineAt := func(place fingerprint.Place) string {
-			file, line := verdict.Locate(place)
+		lineAt := func(spot fingerprint.Spot) string {
+			file, line := verdict.Locate(spot)
 			return strings.Split(p.files["app/"+file]+p.files["lib/"+file], "\n")[line-1]
 		}
-		for i, place := range g.Sites {
-			if got := lineAt(place); got != g.checks[i] {
+		for i, spot := range g.Sites {
+			if got := lineAt(spot); got != g.checks[i] {
 				t.Errorf("the check in %q is placed in %q", g.checks[i], got)
 			}
 		}
@@ -269,7 +269,7 @@ func TestOrigin(t *testing.T) {
 			line int
 			want string
 		}{{"/home/app/app.go", 40, "\tcount("}, {"app.go", 41, "\t\tx,"}, {"app/example.com/user/lib/lib.go", 9, "\t\tx[i+1] = level()"}} {
-			if got := lineAt(g.PlaceOf(frame.file, frame.line)); got != frame.want {
+			if got := lineAt(g.SpotOf(frame.file, frame.line)); got != frame.want {
 				t.Errorf("%s:%d is placed in %q, want %q", frame.file, frame.line, got, frame.want)
 			}
 		}
@@ -281,8 +281,8 @@ func TestOrigin(t *testing.T) {
 		if stale, messages := g.staleTwins(verdict); stale != "Wide Timed" {
 			t.Errorf("stale: %q, because %q", stale, messages)
 		}
-		for i, place := range g.Sites {
-			file, line := verdict.Locate(place)
+		for i, spot := range g.Sites {
+			file, line := verdict.Locate(spot)
 			if got := strings.Split(p.files["app/"+file]+p.files["lib/"+file], "\n")[line-1]; got != g.checks[i] {
 				t.Errorf("the check in %q is placed in %q", g.checks[i], got)
 			}

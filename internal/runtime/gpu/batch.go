@@ -47,7 +47,7 @@ func bytesAt(at Address, bytes []byte, h holder) *mirror {
 
 func (e *Engine) put(to Address, from []byte) {
 	m := bytesAt(to, from, onHost)
-	e.transfer.each(true, m, m.span, func(to []byte, part span) { copy(to, m.bytes(part)) })
+	e.transfer.each(true, m, m.Span, func(to []byte, part Span) { copy(to, m.bytes(part)) })
 	e.transfer.flush()
 }
 
@@ -66,7 +66,7 @@ func (b *Batcher) Download(to []byte, from Address) error {
 	b.BytesOut.Add(int64(len(to)))
 	return b.use(func() {
 		m := bytesAt(from, to, onDevice)
-		b.transfer.each(false, m, m.span, b.transfer.expect(m))
+		b.transfer.each(false, m, m.Span, b.transfer.expect(m))
 		b.transfer.flush()
 	})
 }

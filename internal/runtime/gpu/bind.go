@@ -14,7 +14,7 @@ type binding struct {
 	launch.View
 	shape *launch.ViewShape
 	// headers are the arrays that lead to the footprint.
-	headers, footprint []span
+	headers, footprint []Span
 	// overwritten is set if the kernel needs nothing that the footprint held.
 	overwritten bool
 }
@@ -30,7 +30,7 @@ func (b *binding) key() nestedView { return nestedView{b.shape, uintptr(b.Base),
 
 // bind brings a launch's arrays to the device, and returns the address of each view's base.
 // Unless nil, save is shown what the kernel is about to write.
-func (c *Call) bind(l *launch.Launch, save func(*mirror, span)) []Address {
+func (c *Call) bind(l *launch.Launch, save func(*mirror, Span)) []Address {
 	if c.boundAt != c.version || save != nil || len(c.bound) > maxArrivals {
 		clear(c.bound)
 	}
@@ -87,7 +87,7 @@ func (c *Call) bind(l *launch.Launch, save func(*mirror, span)) []Address {
 	return c.bases
 }
 
-func (c *Call) each(spans []span, visit func(*mirror, span)) {
+func (c *Call) each(spans []Span, visit func(*mirror, Span)) {
 	for _, s := range spans {
 		visit(c.holding(s), s)
 	}
@@ -126,15 +126,15 @@ func (c *Call) followRows(b *binding) uintptr {
 			list, bytes = &b.footprint, bytes+p.Bytes
 		}
 		n := &c.needs[latest[p.Hops]]
-		continues := latest[p.Hops] > 0 && n.hi == s.lo
+		continues := latest[p.Hops] > 0 && n.Hi == s.Lo
 		switch {
 		case continues:
-			n.hi, n.objects = s.hi, append(n.objects, p.Base)
+			n.Hi, n.objects = s.Hi, append(n.objects, p.Base)
 		case p.Hops > 0:
 			latest[p.Hops], c.needs = len(c.needs), append(c.needs, need{s, []unsafe.Pointer{p.Base}})
 		}
-		if last := len(*list) - 1; continues && (*list)[last].hi == s.lo && n.contains((*list)[last]) {
-			(*list)[last].hi = s.hi
+		if last := len(*list) - 1; continues && (*list)[last].Hi == s.Lo && n.contains((*list)[last]) {
+			(*list)[last].Hi = s.Hi
 		} else {
 			*list = append(*list, s)
 		}
@@ -162,7 +162,7 @@ func (c *Call) takeFromOthers() {
 }
 
 // eachShared visits the call's own mirrors that meet spans and that another call can reach.
-func (c *Call) eachShared(spans []span, visit func(*mirror, span)) {
+func (c *Call) eachShared(spans []Span, visit func(*mirror, Span)) {
 	for _, s := range spans {
 		for _, m := range c.own.meeting(s) {
 			if !m.temporary {

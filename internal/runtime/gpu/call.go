@@ -124,7 +124,7 @@ func (c *Call) collectWith(fetch func()) {
 		c.transfer.finish()
 		return
 	}
-	used := span{c.status.lo, c.status.lo + resultsAt + uintptr(len(c.pending))*wordBytes}
+	used := Span{c.status.Lo, c.status.Lo + resultsAt + uintptr(len(c.pending))*wordBytes}
 	c.transfer.each(false, c.status, used, c.transfer.expect(c.status))
 	fetch()
 	c.transfer.finish()
@@ -172,7 +172,7 @@ func (c *Call) End() error {
 		c.collectWith(func() {
 			for _, m := range c.own {
 				if !m.temporary {
-					c.fetch(m, m.span)
+					c.fetch(m, m.Span)
 				}
 			}
 		})

@@ -1,10 +1,7 @@
 package gpu
 
 import (
-	"fmt"
 	"slices"
-	"unsafe"
-	"weak"
 
 	"github.com/sinter-go/sinter/internal/runtime/launch"
 )
@@ -18,8 +15,6 @@ const (
 	firstWindow = 1 << 10
 	// maxDoublings makes the largest window 16 MiB.
 	maxDoublings = 14
-	// madeBytes is the size from which a new array is cleared on the device and not uploaded.
-	madeBytes = 16 << 10
 )
 
 // hostAccess remembers, until the next launch, the spans that the host has been given.
@@ -30,14 +25,14 @@ type hostAccess struct {
 
 // RecentSpans are memory that the host may use as it is.
 type RecentSpans struct {
-	spans [8]span
+	spans [8]Span
 	next  int
 }
 
 // Hold reports whether one of them contains s.
 func (r *RecentSpans) Hold(s Span) bool {
 	for i := range r.spans {
-		if r.spans[i].contains(span{s.Lo, s.Hi}) {
+		if r.spans[i].contains(s) {
 			return true
 		}
 	}
@@ -46,38 +41,38 @@ func (r *RecentSpans) Hold(s Span) bool {
 
 // Add takes the place of the oldest.
 func (r *RecentSpans) Add(s Span) {
-	r.spans[r.next], r.next = span{s.Lo, s.Hi}, (r.next+1)%len(r.spans)
+	r.spans[r.next], r.next = s, (r.next+1)%len(r.spans)
 }
 
 // Reads readies a scalar for the host to read.
 func (c *Call) Reads(at, size uintptr) error {
-	return c.access(span{at, at + size}, &c.host.readable, false)
+	return c.access(Span{at, at + size}, &c.host.readable, false)
 }
 
 // Writes readies a scalar for the host to overwrite.
 func (c *Call) Writes(at, size uintptr) error {
-	return c.access(span{at, at + size}, &c.host.writable, true)
+	return c.access(Span{at, at + size}, &c.host.writable, true)
 }
 
-func (c *Call) access(s span, known *RecentSpans, write bool) error {
-	if known.Hold(Span{s.lo, s.hi}) {
+func (c *Call) access(s Span, known *RecentSpans, write bool) error {
+	if known.Hold(s) {
 		return nil
 	}
-	ready, ok := span{}, false
+	ready, ok := Span{}, false
 	if c.look(func() { ready, ok = c.readyAround(s, write) }); ok {
-		known.Add(Span{ready.lo, ready.hi})
+		known.Add(ready)
 		return nil
 	}
 	return c.use(func() {
 		window := s
 		if c.host.misses++; c.host.misses > exactMisses {
 			size := uintptr(firstWindow) << min(c.host.misses-exactMisses, maxDoublings)
-			window = span{s.lo &^ (size - 1), (s.hi + size - 1) &^ (size - 1)}
+			window = Span{s.Lo &^ (size - 1), (s.Hi + size - 1) &^ (size - 1)}
 		}
 		// The window ends with the array: what lies next to it may be another goroutine's.
 		mirrors := c.meeting(s)
 		if !write && len(mirrors) == 1 && mirrors[0].size() <= firstWindow {
-			window = mirrors[0].span
+			window = mirrors[0].Span
 		}
 		if !write || window != s {
 			c.fetchAll(mirrors, window)
@@ -91,20 +86,20 @@ func (c *Call) access(s span, known *RecentSpans, write bool) error {
 }
 
 // readyAround returns the largest span around s that the host may use as it is, if it may use s.
-func (c *Call) readyAround(s span, write bool) (span, bool) {
-	ready := span{0, ^uintptr(0)}
+func (c *Call) readyAround(s Span, write bool) (Span, bool) {
+	ready := Span{0, ^uintptr(0)}
 	c.meeting(s)
 	for _, t := range []table{c.own, c.kept} {
-		at := t.endingAfter(s.lo)
+		at := t.endingAfter(s.Lo)
 		if at > 0 {
-			ready.lo = max(ready.lo, t[at-1].hi)
+			ready.Lo = max(ready.Lo, t[at-1].Hi)
 		}
 		if at == len(t) {
 			continue
 		}
-		if m := t[at]; m.lo > s.lo {
-			ready.hi = min(ready.hi, m.lo)
-		} else if i := m.runAt(s.lo); m.runs[i].holder == onHost || m.runs[i].holder == onBoth && !write {
+		if m := t[at]; m.Lo > s.Lo {
+			ready.Hi = min(ready.Hi, m.Lo)
+		} else if i := m.runAt(s.Lo); m.runs[i].holder == onHost || m.runs[i].holder == onBoth && !write {
 			ready = ready.within(m.spanOf(i))
 		} else {
 			return ready, false
@@ -114,7 +109,7 @@ func (c *Call) readyAround(s span, write bool) (span, bool) {
 }
 
 // fetchAll brings s to the host. A fault that is found on the way comes first.
-func (c *Call) fetchAll(mirrors table, s span) {
+func (c *Call) fetchAll(mirrors table, s Span) {
 	c.awaitFetched(func() {
 		for _, m := range mirrors {
 			c.fetch(m, s)
@@ -132,7 +127,7 @@ func (c *Call) awaitFetched(fetch func()) {
 
 // Touches readies some bytes for the host to read, and perhaps to write.
 func (c *Call) Touches(at, bytes uintptr, write bool) error {
-	read := []span{{at, at + bytes}}
+	read := []Span{{at, at + bytes}}
 	return c.use(func() {
 		if write {
 			c.hand(read, read)
@@ -143,7 +138,7 @@ func (c *Call) Touches(at, bytes uintptr, write bool) error {
 }
 
 // hand gives the host some spans to read, of which it may write some.
-func (c *Call) hand(read, written []span) {
+func (c *Call) hand(read, written []Span) {
 	c.awaitFetched(func() {
 		for _, s := range read {
 			for _, m := range c.meeting(s) {
@@ -165,14 +160,14 @@ func (c *Call) Synchronise(temporaries bool) error {
 		reachable := slices.DeleteFunc(slices.Concat(c.own, c.kept), func(m *mirror) bool { return m.temporary && !temporaries })
 		c.awaitFetched(func() {
 			for _, m := range reachable {
-				c.fetch(m, m.span)
+				c.fetch(m, m.Span)
 			}
 		})
 		if c.fallible {
 			c.collect()
 		}
 		for _, m := range reachable {
-			c.outdate(m, m.span)
+			c.outdate(m, m.Span)
 		}
 		c.drop(&c.own, func(m *mirror) bool { return !m.temporary })
 	})
@@ -186,15 +181,12 @@ func (c *Call) RunsOnHost(l *launch.Launch) error {
 		}
 	}
 	return c.use(func() {
-		var read, written []span
-		for i, v := range l.Views {
-			shape := &l.Kernel.Views[i]
-			v.Walk(shape, func(p launch.Piece) {
-				if read = append(read, spanAt(p.Base, p.Bytes)); shape.Written && p.Hops == len(shape.Hops) {
-					written = append(written, spanAt(p.Base, p.Bytes))
-				}
-			})
-		}
+		var read, written []Span
+		l.EachPiece(func(p launch.Piece, isWritten bool) {
+			if read = append(read, spanAt(p.Base, p.Bytes)); isWritten {
+				written = append(written, read[len(read)-1])
+			}
+		})
 		c.hand(read, written)
 		for i, p := range l.Pending {
 			if p != nil && !p.Done {
@@ -206,50 +198,6 @@ func (c *Call) RunsOnHost(l *launch.Launch) error {
 		}
 		if c.fallible {
 			c.collect()
-		}
-	})
-}
-
-// Made says that compiled code has just made an array, which Go code may go on to see.
-func (c *Call) Made(base unsafe.Pointer, bytes uintptr) {
-	if c.growth.made += uint64(bytes); bytes >= madeBytes {
-		m := newMirror(nil, spanAt(base, bytes), allZero)
-		m.made = weak.Make((*byte)(base))
-		c.replace(m.span, m)
-	}
-}
-
-// CanHold returns an error if a temporary is larger than the device, before the host tries to make its own side of it.
-func (c *Call) CanHold(bytes uintptr) error {
-	if uint64(bytes) <= c.info.Memory {
-		return nil
-	}
-	return c.use(func() {
-		must(fmt.Errorf("%w: one array needs %d bytes, and it has %d", ErrNoMemory, bytes, c.info.Memory))
-	})
-}
-
-// Borrowed says that bytes at base, whatever they hold, are now a temporary full of zeros.
-func (c *Call) Borrowed(base unsafe.Pointer, bytes uintptr, _ bool) {
-	m := newMirror(base, spanAt(base, bytes), allZero)
-	if m.temporary = true; bytes > 0 {
-		c.replace(m.span, m)
-	}
-}
-
-// Returned says that the temporary at base is dead.
-func (c *Call) Returned(base unsafe.Pointer) { c.replace(spanAt(base, 1)) }
-
-func (c *Call) replace(s span, with ...*mirror) {
-	c.host = hostAccess{}
-	c.look(func() {
-		if len(c.own.meeting(s)) > 0 {
-			c.drop(&c.own, func(m *mirror) bool { return m.lo < s.hi && s.lo < m.hi })
-		}
-		if len(with) > 0 {
-			if c.own.insert(with...); len(c.own)%maxArrivals == 0 {
-				c.drop(&c.own, (*mirror).isGarbage)
-			}
 		}
 	})
 }

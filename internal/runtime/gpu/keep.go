@@ -16,7 +16,7 @@ type Array struct {
 // A Keep is arrays whose mirrors outlast calls.
 type Keep struct {
 	engine *Engine
-	spans  []span
+	spans  []Span
 }
 
 // Keep uploads arrays and leaves them on the device. What is kept already stays as it is.
@@ -50,12 +50,12 @@ func (e *Engine) KeepLazily(arrays []Array) (*Keep, error) {
 // countLazyKeeps is for a new mirror.
 func (e *Engine) countLazyKeeps(m *mirror) {
 	if len(e.lazy) > 0 {
-		m.change(m.span, func(_ span, st state) state { return state{holder: st.holder} })
+		m.change(m.Span, func(_ Span, st state) state { return state{holder: st.holder} })
 	}
 	for _, k := range e.lazy {
-		first := sort.Search(len(k.spans), func(i int) bool { return k.spans[i].hi > m.lo })
-		for i := first; i < len(k.spans) && k.spans[i].lo < m.hi; i++ {
-			m.change(k.spans[i], func(_ span, st state) state { return state{st.holder, st.keeps + 1} })
+		first := sort.Search(len(k.spans), func(i int) bool { return k.spans[i].Hi > m.Lo })
+		for i := first; i < len(k.spans) && k.spans[i].Lo < m.Hi; i++ {
+			m.change(k.spans[i], func(_ Span, st state) state { return state{st.holder, st.keeps + 1} })
 		}
 	}
 }
@@ -67,20 +67,20 @@ func (e *Engine) newKeep(arrays []Array) (*Keep, []need) {
 	var needs []need
 	for _, a := range arrays {
 		s, last := spanAt(a.Base, a.Bytes), len(needs)-1
-		if last >= 0 && s.lo <= needs[last].hi {
-			needs[last] = need{span{needs[last].lo, max(needs[last].hi, s.hi)}, append(needs[last].objects, a.Base)}
+		if last >= 0 && s.Lo <= needs[last].Hi {
+			needs[last] = need{Span{needs[last].Lo, max(needs[last].Hi, s.Hi)}, append(needs[last].objects, a.Base)}
 		} else {
 			needs = append(needs, need{s, []unsafe.Pointer{a.Base}})
 		}
 	}
 	for _, n := range needs {
-		k.spans = append(k.spans, n.span)
+		k.spans = append(k.spans, n.Span)
 	}
 	e.keeps.Add(1)
 	return k, needs
 }
 
-func (k *Keep) each(visit func(*mirror, span)) {
+func (k *Keep) each(visit func(*mirror, Span)) {
 	if k.engine.keepsEnded {
 		return
 	}
@@ -92,8 +92,8 @@ func (k *Keep) each(visit func(*mirror, span)) {
 }
 
 func (k *Keep) count(by int) {
-	k.each(func(m *mirror, s span) {
-		m.change(s, func(_ span, st state) state { return state{st.holder, st.keeps + by} })
+	k.each(func(m *mirror, s Span) {
+		m.change(s, func(_ Span, st state) state { return state{st.holder, st.keeps + by} })
 	})
 	k.engine.surveyKept()
 }

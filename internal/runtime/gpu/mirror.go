@@ -7,14 +7,14 @@ import (
 	"weak"
 )
 
-// A span is a range of host addresses.
-type span struct{ lo, hi uintptr }
+// A Span is a range of host addresses.
+type Span struct{ Lo, Hi uintptr }
 
-func spanAt(p unsafe.Pointer, bytes uintptr) span { return span{uintptr(p), uintptr(p) + bytes} }
+func spanAt(p unsafe.Pointer, bytes uintptr) Span { return Span{uintptr(p), uintptr(p) + bytes} }
 
-func (s span) size() uint64             { return uint64(s.hi - s.lo) }
-func (s span) contains(other span) bool { return s.lo <= other.lo && other.hi <= s.hi }
-func (s span) within(other span) span   { return span{max(s.lo, other.lo), min(s.hi, other.hi)} }
+func (s Span) size() uint64             { return uint64(s.Hi - s.Lo) }
+func (s Span) contains(other Span) bool { return s.Lo <= other.Lo && other.Hi <= s.Hi }
+func (s Span) within(other Span) Span   { return Span{max(s.Lo, other.Lo), min(s.Hi, other.Hi)} }
 
 // A holder says which side has the present value of some bytes.
 type holder uint8
@@ -44,7 +44,7 @@ const mirrorAlignment = 16
 
 // A mirror is a span of the host's memory that has a place on the device.
 type mirror struct {
-	span
+	Span
 	// base points to the start. An array that compiled code made has only made, so that it can
 	// become garbage during a call; anchors keep alive the objects after the first, where rows lie end to end.
 	base    unsafe.Pointer
@@ -69,8 +69,8 @@ type patch struct {
 	set          bool
 }
 
-func newMirror(base unsafe.Pointer, s span, h holder) *mirror {
-	return &mirror{span: s, base: base, runs: []run{{s.hi, state{holder: h}}}}
+func newMirror(base unsafe.Pointer, s Span, h holder) *mirror {
+	return &mirror{Span: s, base: base, runs: []run{{s.Hi, state{holder: h}}}}
 }
 
 // start returns the mirror's first byte, or nil if the array is garbage.
@@ -86,40 +86,40 @@ func (m *mirror) isGarbage() bool { return m.start() == nil }
 // bytes returns a part of the host's copy, or nil if that is garbage. It may cross from one object to the next.
 //
 //go:nocheckptr
-func (m *mirror) bytes(s span) []byte {
+func (m *mirror) bytes(s Span) []byte {
 	start := m.start()
 	if start == nil {
 		return nil
 	}
-	return unsafe.Slice((*byte)(unsafe.Add(start, s.lo-m.lo)), s.size())
+	return unsafe.Slice((*byte)(unsafe.Add(start, s.Lo-m.Lo)), s.size())
 }
 
 // address translates a host address.
-func (m *mirror) address(p uintptr) Address { return m.at + Address(p-m.lo) }
+func (m *mirror) address(p uintptr) Address { return m.at + Address(p-m.Lo) }
 
 // room is the device memory that the mirror takes.
 func (m *mirror) room() uint64 {
-	return roundUp(uint64(m.lo%mirrorAlignment)+m.size(), mirrorAlignment)
+	return roundUp(uint64(m.Lo%mirrorAlignment)+m.size(), mirrorAlignment)
 }
 
 func (m *mirror) runAt(p uintptr) int {
 	return sort.Search(len(m.runs), func(i int) bool { return m.runs[i].end > p })
 }
 
-func (m *mirror) spanOf(i int) span {
+func (m *mirror) spanOf(i int) Span {
 	if i == 0 {
-		return span{m.lo, m.runs[0].end}
+		return Span{m.Lo, m.runs[0].end}
 	}
-	return span{m.runs[i-1].end, m.runs[i].end}
+	return Span{m.runs[i-1].end, m.runs[i].end}
 }
 
 // change replaces the state of each part of s that lies in the mirror.
-func (m *mirror) change(s span, next func(span, state) state) {
-	if s = s.within(m.span); s.lo >= s.hi {
+func (m *mirror) change(s Span, next func(Span, state) state) {
+	if s = s.within(m.Span); s.Lo >= s.Hi {
 		return
 	}
 	// The neighbours take part, so that equal runs can join.
-	from, to := max(m.runAt(s.lo)-1, 0), min(m.runAt(s.hi-1)+2, len(m.runs))
+	from, to := max(m.runAt(s.Lo)-1, 0), min(m.runAt(s.Hi-1)+2, len(m.runs))
 	var few [4]run
 	changed := few[:0]
 	add := func(end uintptr, st state) {
@@ -131,15 +131,15 @@ func (m *mirror) change(s span, next func(span, state) state) {
 	}
 	for i := from; i < to; i++ {
 		whole, old := m.spanOf(i), m.runs[i].state
-		if part := whole.within(s); part.lo < part.hi {
-			if whole.lo < part.lo {
-				add(part.lo, old)
+		if part := whole.within(s); part.Lo < part.Hi {
+			if whole.Lo < part.Lo {
+				add(part.Lo, old)
 			}
-			if add(part.hi, next(part, old)); part.hi == whole.hi {
+			if add(part.Hi, next(part, old)); part.Hi == whole.Hi {
 				continue
 			}
 		}
-		add(whole.hi, old)
+		add(whole.Hi, old)
 	}
 	m.runs = slices.Replace(m.runs, from, to, changed...)
 }
@@ -151,10 +151,10 @@ func (m *mirror) isKept() bool {
 const wordBytes = 8
 
 // patchesIn returns the entries of the whole words in s, and the address of the first.
-func (m *mirror) patchesIn(s span) ([]patch, uintptr) {
-	first, end := (s.lo+wordBytes-1)/wordBytes, s.hi/wordBytes
+func (m *mirror) patchesIn(s Span) ([]patch, uintptr) {
+	first, end := (s.Lo+wordBytes-1)/wordBytes, s.Hi/wordBytes
 	if m.patches == nil || first >= end {
 		return nil, 0
 	}
-	return m.patches[first-m.lo/wordBytes : end-m.lo/wordBytes], first * wordBytes
+	return m.patches[first-m.Lo/wordBytes : end-m.Lo/wordBytes], first * wordBytes
 }

@@ -12,9 +12,6 @@ import (
 // This file serves a caller that spreads launches over several devices. That knows which has the present value
 // of each byte, and moves bytes between them through the host's arrays.
 
-// A Span is a range of host addresses.
-type Span struct{ Lo, Hi uintptr }
-
 // A Part says what a launch over a part of a box does with memory. The launch's views cover all of it.
 type Part struct {
 	// Zero is to be cleared first. Relayed has come from another device, and is a part of Read.
@@ -45,10 +42,10 @@ func (c *Call) RunPart(l *launch.Launch, part *Part) error {
 // FaultTag returns the tag of the part that made the latest Fault.
 func (c *Call) FaultTag() uint32 { return c.faultTag }
 
-func (c *Call) eachMeeting(spans []Span, visit func(*mirror, span)) {
+func (c *Call) eachMeeting(spans []Span, visit func(*mirror, Span)) {
 	for _, s := range spans {
-		for _, m := range c.meeting(span{s.Lo, s.Hi}) {
-			visit(m, m.within(span{s.Lo, s.Hi}))
+		for _, m := range c.meeting(s) {
+			visit(m, m.within(s))
 		}
 	}
 }
@@ -61,22 +58,22 @@ func hullAt(l *launch.Launch, base unsafe.Pointer) (n need) {
 			continue
 		}
 		first := unsafe.Add(base, uintptr(v.Lo)*size)
-		if n.objects == nil || uintptr(first) < n.lo {
-			n.lo, n.objects = uintptr(first), []unsafe.Pointer{first}
+		if n.objects == nil || uintptr(first) < n.Lo {
+			n.Lo, n.objects = uintptr(first), []unsafe.Pointer{first}
 		}
-		n.hi = max(n.hi, uintptr(base)+uintptr(v.Hi)*size)
+		n.Hi = max(n.Hi, uintptr(base)+uintptr(v.Hi)*size)
 	}
 	return n
 }
 
-func (c *Call) bindPart(l *launch.Launch, save func(*mirror, span)) []Address {
+func (c *Call) bindPart(l *launch.Launch, save func(*mirror, Span)) []Address {
 	c.placeViews(l)
 	p := c.part
 	if len(p.Distant) > 0 {
 		c.putDistant(p.Distant)
 	}
-	c.eachMeeting(p.Private, func(m *mirror, s span) { m.temporary = m.temporary || s == m.span })
-	c.eachMeeting(p.Zero, func(m *mirror, s span) { m.change(s, func(_ span, st state) state { return state{allZero, st.keeps} }) })
+	c.eachMeeting(p.Private, func(m *mirror, s Span) { m.temporary = m.temporary || s == m.Span })
+	c.eachMeeting(p.Zero, func(m *mirror, s Span) { m.change(s, func(_ Span, st state) state { return state{allZero, st.keeps} }) })
 	c.transfer.relaying = true
 	c.eachMeeting(p.Relayed, c.send)
 	c.transfer.relaying = false
@@ -91,7 +88,7 @@ func (c *Call) bindPart(l *launch.Launch, save func(*mirror, span)) []Address {
 		if hull := hullAt(l, v.Base); slices.Contains(p.Lookups, i) {
 			c.bases = append(c.bases, Address(uintptr(v.Base))|distantBit)
 		} else if hull.objects != nil {
-			c.bases = append(c.bases, c.holding(hull.span).address(uintptr(v.Base)))
+			c.bases = append(c.bases, c.holding(hull.Span).address(uintptr(v.Base)))
 		} else {
 			c.bases = append(c.bases, c.addressOf(v.Base))
 		}
@@ -142,12 +139,12 @@ func (c *Call) Load(arrays []Array) error {
 		spans := make([]Span, len(arrays))
 		for i, a := range arrays {
 			s := spanAt(a.Base, a.Bytes)
-			if last := len(c.needs) - 1; last >= 0 && c.needs[last].hi == s.lo {
-				c.needs[last].hi, c.needs[last].objects = s.hi, append(c.needs[last].objects, a.Base)
+			if last := len(c.needs) - 1; last >= 0 && c.needs[last].Hi == s.Lo {
+				c.needs[last].Hi, c.needs[last].objects = s.Hi, append(c.needs[last].objects, a.Base)
 			} else {
 				c.needs = append(c.needs, need{s, []unsafe.Pointer{a.Base}})
 			}
-			spans[i] = Span{s.lo, s.hi}
+			spans[i] = s
 		}
 		c.cover(c.needs)
 		c.eachMeeting(spans, c.outdate)
@@ -164,7 +161,7 @@ func (c *Call) Fetch(spans []Span, relayed bool) error {
 		if c.transfer.relaying = false; c.fallible && c.transfer.expects() {
 			c.probe = newMirror(unsafe.Pointer(&c.probed), spanAt(unsafe.Pointer(&c.probed), wordBytes), onDevice)
 			c.probe.block, c.probe.at = c.status.block, c.status.at
-			c.transfer.each(false, c.probe, c.probe.span, c.transfer.expect(c.probe))
+			c.transfer.each(false, c.probe, c.probe.Span, c.transfer.expect(c.probe))
 		}
 		c.transfer.mark()
 	})
@@ -185,7 +182,7 @@ func (c *Call) Relay(spans []Span) error {
 	return c.use(func() {
 		c.eachMeeting(spans, c.outdate)
 		c.transfer.relaying = true
-		c.eachMeeting(spans, func(m *mirror, s span) {
+		c.eachMeeting(spans, func(m *mirror, s Span) {
 			if m.block != nil {
 				c.send(m, s)
 			}
@@ -199,13 +196,13 @@ func (c *Call) Relay(spans []Span) error {
 func (c *Call) Outdate(spans []Span) { c.look(func() { c.eachMeeting(spans, c.outdate) }) }
 
 // Forget frees the mirrors of memory that is dead.
-func (c *Call) Forget(s Span) { c.replace(span{s.Lo, s.Hi}) }
+func (c *Call) Forget(s Span) { c.replace(s) }
 
 // Sweep gives back the arrays that no launch has used since the last time, and lets the private ones in made become garbage.
 func (c *Call) Sweep(made []Span) error {
 	return c.use(func() {
-		c.eachMeeting(made, func(m *mirror, s span) {
-			if s == m.span && m.base != nil {
+		c.eachMeeting(made, func(m *mirror, s Span) {
+			if s == m.Span && m.base != nil {
 				m.made, m.base, m.anchors = weak.Make((*byte)(m.base)), nil, nil
 			}
 		})

@@ -56,15 +56,15 @@ func (c *Call) Lend(spans []Span) (loans []Loan, err error) {
 		c.needs = c.needs[:0]
 		for _, s := range spans {
 			// The caller keeps the memory alive.
-			c.needs = append(c.needs, need{span{s.Lo, s.Hi}, []unsafe.Pointer{*(*unsafe.Pointer)(unsafe.Pointer(&s.Lo))}})
+			c.needs = append(c.needs, need{s, []unsafe.Pointer{*(*unsafe.Pointer)(unsafe.Pointer(&s.Lo))}})
 		}
 		c.retrying(func() { c.cover(c.needs) })
-		c.eachMeeting(spans, func(m *mirror, s span) {
+		c.eachMeeting(spans, func(m *mirror, s Span) {
 			if c.send(m, s); !slices.Contains(c.lent, m.block) {
 				m.block.users++
 				c.lent = append(c.lent, m.block)
 			}
-			loans = append(loans, Loan{Span{s.lo, s.hi}, m.address(s.lo), c})
+			loans = append(loans, Loan{s, m.address(s.Lo), c})
 		})
 	})
 	return loans, err
@@ -96,8 +96,8 @@ func (c *Call) Borrow(loans []Loan) error {
 	return c.use(func() {
 		c.pulling = true
 		for _, loan := range loans {
-			c.eachMeeting([]Span{loan.Span}, func(m *mirror, s span) {
-				must(c.peer().Pull(m.address(s.lo), loan.At+Address(s.lo-loan.Lo), s.size(), loan.From.driver))
+			c.eachMeeting([]Span{loan.Span}, func(m *mirror, s Span) {
+				must(c.peer().Pull(m.address(s.Lo), loan.At+Address(s.Lo-loan.Lo), s.size(), loan.From.driver))
 				c.Track.End(record.Other(record.PeerCopy, int64(s.size())), c.Track.Start())
 				c.written(m, s)
 			})

@@ -18,9 +18,9 @@ func (c *Call) Holds(l *launch.Launch) bool {
 	return held
 }
 
-func (c *Call) onlyOnDevice(s span) bool {
+func (c *Call) onlyOnDevice(s Span) bool {
 	for _, m := range c.meeting(s) {
-		for i := m.runAt(s.lo); i < len(m.runs) && m.spanOf(i).lo < s.hi; i++ {
+		for i := m.runAt(s.Lo); i < len(m.runs) && m.spanOf(i).Lo < s.Hi; i++ {
 			if m.runs[i].holder == onDevice {
 				return true
 			}

@@ -76,7 +76,7 @@ func (c *Call) runGrowing(l *launch.Launch) {
 			b.release()
 		}
 	}()
-	save := func(m *mirror, _ span) {
+	save := func(m *mirror, _ Span) {
 		if saved[m.block] == nil {
 			saved[m.block] = c.heap.allocate(m.block.size)
 			must(c.driver.Copy(saved[m.block].at, m.block.at, m.block.size))
@@ -108,7 +108,7 @@ func (c *Call) runGrowing(l *launch.Launch) {
 }
 
 // enqueue packs the arguments in the order in which kernels read them. Unless nil, save is shown what the kernel writes.
-func (c *Call) enqueue(l *launch.Launch, s shape, save func(*mirror, span)) {
+func (c *Call) enqueue(l *launch.Launch, s shape, save func(*mirror, Span)) {
 	c.openStatus()
 	k := l.Kernel
 	// All memory is taken first, so that running out of it leaves every mirror as it was.

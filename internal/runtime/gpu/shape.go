@@ -158,13 +158,13 @@ func (c *Call) privatised(l *launch.Launch, capacities []uint64) (s shape, pays 
 	if form.Source == "" {
 		return s, false
 	}
-	var parts []span
+	var parts []Span
 	var elements, bytes uint64
 	for i, v := range l.Views {
 		if view := &l.Kernel.Views[i]; view.Private {
-			part := span{}
+			part := Span{}
 			if v.Base != nil && v.Lo < v.Hi {
-				part = span{uintptr(v.Lo) * view.ElemSize, uintptr(v.Hi) * view.ElemSize}
+				part = Span{uintptr(v.Lo) * view.ElemSize, uintptr(v.Hi) * view.ElemSize}
 			}
 			parts, elements, bytes = append(parts, part), elements+part.size()/uint64(view.ElemSize), bytes+roundUp(part.size(), mirrorAlignment)
 		}
@@ -178,7 +178,7 @@ func (c *Call) privatised(l *launch.Launch, capacities []uint64) (s shape, pays 
 	s = c.lay(l, form, capacities, false)
 	s.groups = min(s.groups, int(groups))
 	for _, part := range parts {
-		s.words = append(s.words, uint64(part.lo), uint64(part.hi), s.shared)
+		s.words = append(s.words, uint64(part.Lo), uint64(part.Hi), s.shared)
 		s.shared += roundUp(part.size(), mirrorAlignment)
 	}
 	return s, s.shared <= uint64(c.info.SharedBytes)

@@ -32,7 +32,7 @@ type transfer struct {
 type arrival struct {
 	from   []byte
 	mirror *mirror
-	to     span
+	to     Span
 }
 
 const halfBytes = StagingBytes / Fences
@@ -80,27 +80,27 @@ func (s *stager) turn() {
 }
 
 // each cuts a part of a mirror into pieces that fit the staging memory.
-func (s *stager) each(up bool, m *mirror, part span, visit func([]byte, span)) {
-	for part.lo < part.hi {
-		bytes := s.reserve(transfer{up, m.block, m.address(part.lo), int(part.size()), part.hi == m.hi}, part.lo == m.lo)
-		visit(bytes, span{part.lo, part.lo + uintptr(len(bytes))})
-		part.lo += uintptr(len(bytes))
+func (s *stager) each(up bool, m *mirror, part Span, visit func([]byte, Span)) {
+	for part.Lo < part.Hi {
+		bytes := s.reserve(transfer{up, m.block, m.address(part.Lo), int(part.size()), part.Hi == m.Hi}, part.Lo == m.Lo)
+		visit(bytes, Span{part.Lo, part.Lo + uintptr(len(bytes))})
+		part.Lo += uintptr(len(bytes))
 	}
 }
 
-func (s *stager) count(total *atomic.Int64, part span) {
+func (s *stager) count(total *atomic.Int64, part Span) {
 	if !s.relaying {
 		total.Add(int64(part.size()))
 	}
 }
 
-func (s *stager) upload(m *mirror, part span) {
+func (s *stager) upload(m *mirror, part Span) {
 	s.count(&s.engine.BytesIn, part)
-	s.each(true, m, part, func(to []byte, from span) {
+	s.each(true, m, part, func(to []byte, from Span) {
 		copy(to, m.bytes(from))
 		patches, first := m.patchesIn(from)
 		for i, p := range patches {
-			if word := to[int(first-from.lo)+i*wordBytes:]; p.set && binary.NativeEndian.Uint64(word) == p.host {
+			if word := to[int(first-from.Lo)+i*wordBytes:]; p.set && binary.NativeEndian.Uint64(word) == p.host {
 				binary.NativeEndian.PutUint64(word, p.device)
 			} else {
 				patches[i] = patch{}
@@ -109,7 +109,7 @@ func (s *stager) upload(m *mirror, part span) {
 	})
 }
 
-func (s *stager) download(m *mirror, part span) {
+func (s *stager) download(m *mirror, part Span) {
 	if m.isGarbage() {
 		return
 	}
@@ -117,8 +117,8 @@ func (s *stager) download(m *mirror, part span) {
 	s.each(false, m, part, s.expect(m))
 }
 
-func (s *stager) expect(m *mirror) func([]byte, span) {
-	return func(from []byte, to span) { s.arrivals[s.half] = append(s.arrivals[s.half], arrival{from, m, to}) }
+func (s *stager) expect(m *mirror) func([]byte, Span) {
+	return func(from []byte, to Span) { s.arrivals[s.half] = append(s.arrivals[s.half], arrival{from, m, to}) }
 }
 
 func (s *stager) deliver(half int) {
@@ -131,7 +131,7 @@ func (s *stager) deliver(half int) {
 		patches, first := a.mirror.patchesIn(a.to)
 		done := 0
 		for i, p := range patches {
-			if at := int(first-a.to.lo) + i*wordBytes; p.set {
+			if at := int(first-a.to.Lo) + i*wordBytes; p.set {
 				copy(to[done:at], a.from[done:at])
 				done = at + wordBytes
 			}

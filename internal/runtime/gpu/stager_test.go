@@ -19,10 +19,10 @@ func placed(t *testing.T, e *Engine, arrays ...[]byte) (mirrors []*mirror) {
 	return mirrors
 }
 
-func moveAll(t *testing.T, e *Engine, mirrors []*mirror, move func(*mirror, span)) {
+func moveAll(t *testing.T, e *Engine, mirrors []*mirror, move func(*mirror, Span)) {
 	check(t, e.use(func() {
 		for _, m := range mirrors {
-			move(m, m.span)
+			move(m, m.Span)
 		}
 		e.transfer.wait()
 	}))
@@ -105,7 +105,7 @@ func TestStagerPatchesWordsOnlyForTheDevice(t *testing.T) {
 		host := slices.Clone(want)
 		mirrors := placed(t, e, host[start:])
 		m, onDevice := mirrors[0], slices.Clone(want)
-		m.patches = make([]patch, m.hi/wordBytes-m.lo/wordBytes)
+		m.patches = make([]patch, m.Hi/wordBytes-m.Lo/wordBytes)
 		for _, at := range []int{8, halfBytes - 8, halfBytes, halfBytes + 8, halfBytes + 56} {
 			m.patches[at/wordBytes] = patch{host: binary.NativeEndian.Uint64(host[at:]), device: uint64(at), set: true}
 			binary.NativeEndian.PutUint64(onDevice[at:], uint64(at))

@@ -11,21 +11,21 @@ import (
 type table []*mirror
 
 func (t table) endingAfter(p uintptr) int {
-	return sort.Search(len(t), func(i int) bool { return t[i].hi > p })
+	return sort.Search(len(t), func(i int) bool { return t[i].Hi > p })
 }
 
 // meeting returns the mirrors that overlap s.
-func (t table) meeting(s span) table {
-	from := t.endingAfter(s.lo)
+func (t table) meeting(s Span) table {
+	from := t.endingAfter(s.Lo)
 	to := from
-	for to < len(t) && t[to].lo < s.hi {
+	for to < len(t) && t[to].Lo < s.Hi {
 		to++
 	}
 	return t[from:to]
 }
 
 // holding returns the mirror that contains s, or nil.
-func (t table) holding(s span) *mirror {
+func (t table) holding(s Span) *mirror {
 	if met := t.meeting(s); len(met) == 1 && met[0].contains(s) {
 		return met[0]
 	}
@@ -34,11 +34,11 @@ func (t table) holding(s span) *mirror {
 
 func (t *table) insert(mirrors ...*mirror) {
 	if len(mirrors) == 1 {
-		*t = slices.Insert(*t, t.endingAfter(mirrors[0].lo), mirrors[0])
+		*t = slices.Insert(*t, t.endingAfter(mirrors[0].Lo), mirrors[0])
 		return
 	}
 	*t = append(*t, mirrors...)
-	slices.SortFunc(*t, func(a, b *mirror) int { return cmp.Compare(a.lo, b.lo) })
+	slices.SortFunc(*t, func(a, b *mirror) int { return cmp.Compare(a.Lo, b.Lo) })
 }
 
 // drop forgets the mirrors that match, with whatever only the device holds of them.
@@ -55,7 +55,7 @@ func (e *Engine) drop(t *table, match func(*mirror) bool) {
 
 // A need is host memory that must be in one mirror, and the objects that it consists of.
 type need struct {
-	span
+	Span
 	objects []unsafe.Pointer
 }
 
@@ -66,7 +66,7 @@ type space struct {
 }
 
 // holding returns the one mirror of s. There are two where another goroutine has since kept it, or widened a kept mirror over it.
-func (sp *space) holding(s span) *mirror {
+func (sp *space) holding(s Span) *mirror {
 	switch {
 	case len(sp.kept.meeting(s)) == 0:
 		return sp.own.holding(s)
@@ -76,7 +76,7 @@ func (sp *space) holding(s span) *mirror {
 	return nil
 }
 
-func (sp *space) meeting(s span) table {
+func (sp *space) meeting(s Span) table {
 	// The address of an array that became garbage may since have gone to another.
 	if slices.ContainsFunc(sp.own.meeting(s), (*mirror).isGarbage) {
 		sp.drop(&sp.own, (*mirror).isGarbage)
@@ -89,30 +89,30 @@ func (sp *space) meeting(s span) table {
 
 // cover gives each need a mirror with a place on the device. A mirror that is too short grows.
 func (sp *space) cover(needs []need) {
-	slices.SortFunc(needs, func(a, b need) int { return cmp.Compare(a.lo, b.lo) })
+	slices.SortFunc(needs, func(a, b need) int { return cmp.Compare(a.Lo, b.Lo) })
 	var fresh, homeless []*mirror
 	for _, n := range needs {
 		last := len(fresh) - 1
-		if sp.meeting(n.span); last < 0 || fresh[last].hi <= n.lo {
-			if m := sp.holding(n.span); m != nil {
+		if sp.meeting(n.Span); last < 0 || fresh[last].Hi <= n.Lo {
+			if m := sp.holding(n.Span); m != nil {
 				if m.used = true; m.block == nil && (homeless == nil || homeless[len(homeless)-1] != m) {
 					homeless = append(homeless, m)
 				}
 				continue
 			}
-			fresh, last = append(fresh, newMirror(n.objects[0], n.span, onHost)), last+1
+			fresh, last = append(fresh, newMirror(n.objects[0], n.Span, onHost)), last+1
 		}
 		m := fresh[last]
-		m.hi, m.anchors, m.used = max(m.hi, n.hi), append(m.anchors, n.objects...), true
-		for before := (span{}); before != m.span; {
-			before = m.span
-			for _, old := range sp.meeting(m.span) {
-				if m.hi = max(m.hi, old.hi); old.lo < m.lo {
-					m.lo, m.base = old.lo, old.start()
+		m.Hi, m.anchors, m.used = max(m.Hi, n.Hi), append(m.anchors, n.objects...), true
+		for before := (Span{}); before != m.Span; {
+			before = m.Span
+			for _, old := range sp.meeting(m.Span) {
+				if m.Hi = max(m.Hi, old.Hi); old.Lo < m.Lo {
+					m.Lo, m.base = old.Lo, old.start()
 				}
 			}
 		}
-		m.runs[0].end = m.hi
+		m.runs[0].end = m.Hi
 	}
 	if len(fresh)+len(homeless) == 0 {
 		return
@@ -133,7 +133,7 @@ func (sp *space) place(mirrors []*mirror) {
 		b := sp.heap.allocate(total)
 		b.users, total = len(packed), 0
 		for _, m := range packed {
-			m.block, m.at = b, b.at+Address(total)+Address(m.lo%mirrorAlignment)
+			m.block, m.at = b, b.at+Address(total)+Address(m.Lo%mirrorAlignment)
 			total += m.room()
 		}
 		packed, total = nil, 0
@@ -160,7 +160,7 @@ func (sp *space) adopt(fresh table) {
 	absorbed := map[*mirror]bool{}
 	var own, kept table
 	for _, m := range fresh {
-		for _, old := range sp.meeting(m.span) {
+		for _, old := range sp.meeting(m.Span) {
 			sp.absorb(m, old)
 			absorbed[old] = true
 		}
@@ -191,9 +191,9 @@ func (sp *space) absorb(m, old *mirror) {
 	sp.transfer.flush()
 	for i, r := range old.runs {
 		// Where two old mirrors overlap, the one that has more on the device knows best.
-		m.change(old.spanOf(i), func(part span, st state) state {
+		m.change(old.spanOf(i), func(part Span, st state) state {
 			if r.holder > st.holder && r.holder != allZero {
-				must(sp.driver.Copy(m.address(part.lo), old.address(part.lo), part.size()))
+				must(sp.driver.Copy(m.address(part.Lo), old.address(part.Lo), part.size()))
 			}
 			return state{max(st.holder, r.holder), st.keeps + r.keeps}
 		})

@@ -10,17 +10,17 @@ import (
 // lengths beside them true, so that a kernel stays inside its arrays even if a kept header was changed without a Push.
 func (c *Call) translate(b binding) {
 	// One transfer of all from the first change to the last costs less than one for each.
-	stale := map[*mirror]*span{}
+	stale := map[*mirror]*Span{}
 	var holder *mirror
-	var changed *span
+	var changed *Span
 	c.eachOutdatedPatch(b, func(m *mirror, at uintptr, _ *patch, _ patch) {
 		if m != holder {
 			if holder, changed = m, stale[m]; changed == nil {
-				changed = &span{m.hi, m.lo}
+				changed = &Span{m.Hi, m.Lo}
 				stale[m] = changed
 			}
 		}
-		*changed = span{min(changed.lo, at), max(changed.hi, at+wordBytes)}
+		*changed = Span{min(changed.Lo, at), max(changed.Hi, at+wordBytes)}
 	})
 	if len(stale) == 0 {
 		return
@@ -46,7 +46,7 @@ func (c *Call) eachOutdatedPatch(b binding, visit func(m *mirror, at uintptr, kn
 		header := spanAt(link.Holder, uintptr(link.HolderWords)*wordBytes)
 		if !holder.contains(header) {
 			if holder = c.holding(spanAt(link.Holder, wordBytes)); holder.patches == nil {
-				holder.patches = make([]patch, holder.hi/wordBytes-holder.lo/wordBytes)
+				holder.patches = make([]patch, holder.Hi/wordBytes-holder.Lo/wordBytes)
 			}
 		}
 		// Even an empty row gets its true place, because another view may reach up to its capacity.
@@ -57,7 +57,7 @@ func (c *Call) eachOutdatedPatch(b binding, visit func(m *mirror, at uintptr, kn
 			if !target.contains(row) {
 				target = c.holding(row)
 			}
-			address = target.address(row.lo)
+			address = target.address(row.Lo)
 		}
 		words, first := holder.patchesIn(header)
 		for i := range words {

@@ -97,6 +97,14 @@ func (v View) Walk(shape *ViewShape, visit func(Piece)) {
 	}
 }
 
+// EachPiece visits all the memory of a launch's views, and says which of it the kernel may write.
+func (l *Launch) EachPiece(visit func(p Piece, written bool)) {
+	for i, v := range l.Views {
+		shape := &l.Kernel.Views[i]
+		v.Walk(shape, func(p Piece) { visit(p, shape.Written && p.Hops == len(shape.Hops)) })
+	}
+}
+
 func walk(p Piece, count int, size uintptr, hops []Hop, visit func(Piece)) {
 	if p.Base == nil {
 		count = 0

@@ -1,8 +1,6 @@
 package spread
 
 import (
-	"cmp"
-	"slices"
 	"sort"
 	"unsafe"
 
@@ -22,8 +20,6 @@ type array struct {
 	// memory is the addresses of the segments, and tables those of the headers that lead to them.
 	memory, tables spans
 	bytes          int64
-	// ascending is set if later places have higher addresses.
-	ascending bool
 	// rows keeps them alive, so that their addresses go to nothing else.
 	rows []unsafe.Pointer
 	// trackedAt is the directory's generation when it was last found to have all of the array.
@@ -65,10 +61,8 @@ func flatArray(base unsafe.Pointer, bytes uintptr) *array {
 var byteShape = launch.ViewShape{ElemSize: 1}
 
 func (a *array) finish() {
-	a.ascending = true
-	for i, s := range a.segments {
+	for _, s := range a.segments {
 		a.memory, a.bytes = append(a.memory, s.span), a.bytes+s.size()
-		a.ascending = a.ascending && (i == 0 || a.segments[i-1].hi <= s.lo)
 	}
 	a.memory, a.tables = normal(a.memory), normal(a.tables)
 	if a.grid == nil {
@@ -168,20 +162,6 @@ func (a *array) inOrder(places spans, visit func(segment)) {
 			s := a.segments[i]
 			visit(segment{s.within(p.moved(s.shift)), s.shift})
 		}
-	}
-}
-
-// byAddress visits it in the order that is quickest for the directory.
-func (a *array) byAddress(places spans, visit func(segment)) {
-	if a.ascending {
-		a.inOrder(places, visit)
-		return
-	}
-	var all []segment
-	a.inOrder(places, func(s segment) { all = append(all, s) })
-	slices.SortFunc(all, func(p, q segment) int { return cmp.Compare(p.lo, q.lo) })
-	for _, s := range all {
-		visit(s)
 	}
 }
 

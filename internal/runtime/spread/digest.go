@@ -54,7 +54,7 @@ var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 // digestContents takes in the numbers that the host has put in an array since it was last compared.
 func (c *Call) digestContents(a *array) {
 	var fresh []span
-	a.byAddress(spans{a.extent}, func(s segment) {
+	a.inOrder(spans{a.extent}, func(s segment) {
 		c.directory.update(s.span, func(r run) state {
 			if r.source == fromHost && !r.compared {
 				fresh, r.compared = append(fresh, r.span), true

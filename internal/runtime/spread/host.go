@@ -1,13 +1,10 @@
 package spread
 
 import (
-	"fmt"
 	"slices"
-	"unsafe"
 
 	"github.com/sinter-go/sinter/internal/runtime/gpu"
 	"github.com/sinter-go/sinter/internal/runtime/launch"
-	"github.com/sinter-go/sinter/internal/runtime/memory"
 )
 
 // This file gives host code the arrays that it is about to use. Under MPI that is every rank's.
@@ -90,7 +87,7 @@ func (c *Call) windowAround(r run) spans {
 		w.window = at
 	}
 	var found []span
-	o.byAddress(spans{w.window}, func(s segment) {
+	o.inOrder(spans{w.window}, func(s segment) {
 		c.directory.each(s.span, func(r run) {
 			if r.origin == o {
 				found = append(found, r.span)
@@ -125,88 +122,6 @@ func (c *Call) disown(memory spans) {
 	}
 	c.directory.generation++
 	c.eachLocal(func(m member) { m.outdate(memory) })
-}
-
-// bring gives the host the present values of some memory. An agreement comes first unless there is nothing to move and it is only forHost.
-func (c *Call) bring(why occasion, wanted spans) {
-	stale := c.staleIn(wanted)
-	if ranks := c.world != nil; len(stale) > 0 || why != forHost {
-		if c.agree(why, c.digestOfRuns(stale)); !c.isRunning() {
-			return
-		} else if ranks && c.world == nil {
-			// The ranks have parted, each with everything.
-			c.bring(why, wanted)
-			return
-		}
-	}
-	c.gather(stale)
-	if c.clearOnHost(wanted); c.world == nil && (c.trouble.exists() || c.isStopped()) {
-		c.agree(forResults, 0)
-	}
-}
-
-// staleIn returns the runs that some host lacks.
-func (c *Call) staleIn(memory spans) (stale []run) {
-	for _, s := range memory {
-		c.directory.each(s, func(r run) {
-			if r.source == fromHome {
-				stale = append(stale, r)
-			}
-		})
-	}
-	return stale
-}
-
-// gather brings runs from their homes to every host.
-func (c *Call) gather(stale []run) {
-	var moves []move
-	held := make([][]span, len(c.members))
-	for _, r := range stale {
-		if holder := int(r.home); c.world == nil {
-			held[holder] = append(held[holder], r.span)
-			continue
-		} else if r.holders.has(c.first) {
-			held[0] = append(held[0], r.span)
-		}
-		for to := range c.Size() {
-			if r.holders.has(to) {
-				continue
-			} else if c.Between.Add(r.size()); to == c.first || int(r.home) == c.first {
-				moves = append(moves, move{r, to})
-			}
-		}
-	}
-	for i, list := range held {
-		if len(list) > 0 {
-			c.members[i].fetch(list, false)
-			defer c.members[i].fetched()
-		}
-	}
-	if len(moves) > 0 {
-		c.members[0].fetched()
-		sortMoves(moves)
-		c.world.Run(c.streamsOf(moves))
-	}
-	for _, r := range stale {
-		c.directory.update(r.span, func(r run) state {
-			r.source = fromHost
-			return r.state
-		})
-	}
-}
-
-// clearOnHost gives the host the zeros of new arrays.
-func (c *Call) clearOnHost(wanted spans) {
-	for _, s := range wanted {
-		c.directory.update(s, func(r run) state {
-			if r.source == fromNowhere {
-				if r.source, r.compared = fromHost, true; r.origin.dirty {
-					memory.Discard(r.bytes())
-				}
-			}
-			return r.state
-		})
-	}
 }
 
 // Touches readies some bytes for the host to read, and perhaps to write.
@@ -274,14 +189,11 @@ func (c *Call) RunsOnHost(l *launch.Launch) error {
 		return c.Synchronise(true)
 	}
 	var read, written []span
-	for i, v := range l.Views {
-		shape := &l.Kernel.Views[i]
-		v.Walk(shape, func(p launch.Piece) {
-			if read = append(read, spanAt(uintptr(p.Base), p.Bytes)); shape.Written && p.Hops == len(shape.Hops) {
-				written = append(written, spanAt(uintptr(p.Base), p.Bytes))
-			}
-		})
-	}
+	l.EachPiece(func(p launch.Piece, isWritten bool) {
+		if read = append(read, spanAt(uintptr(p.Base), p.Bytes)); isWritten {
+			written = append(written, read[len(read)-1])
+		}
+	})
 	if all := normal(read); c.mayUse(all) {
 		c.hand(all, false)
 	}
@@ -309,51 +221,4 @@ func (c *Call) Holds(l *launch.Launch) (held bool) {
 		}
 	}
 	return held
-}
-
-// CanHold returns an error if a temporary is larger than all the accelerators, before the host tries to make its own side of it.
-func (c *Call) CanHold(bytes uintptr) error {
-	total := uint64(0)
-	for _, e := range c.engines {
-		total += e.Info().Memory
-	}
-	if c.world == nil && total > 0 && uint64(bytes) > total {
-		c.err = fmt.Errorf("sinter: %w: one array needs %d bytes, and its members have %d", gpu.ErrNoMemory, bytes, total)
-	}
-	return c.err
-}
-
-// Borrowed says that bytes at base are now a temporary full of zeros, which they need not hold yet.
-func (c *Call) Borrowed(base unsafe.Pointer, bytes uintptr, zeroed bool) {
-	if c.Returned(base); c.err == nil && bytes > 0 {
-		o := c.trackNew(base, bytes)
-		o.owner, o.dirty = c, !zeroed
-	}
-}
-
-// Uses reports whether launches that have yet to run use the temporary at base.
-func (c *Call) Uses(base unsafe.Pointer) bool {
-	if len(c.queue.jobs) == 0 {
-		return false
-	}
-	o := c.directory.at(int64(uintptr(base))).origin
-	return o != nil && c.queue.obstacles(true).meets(o.memory.hull())
-}
-
-// Returned says that the temporary at base is dead.
-func (c *Call) Returned(base unsafe.Pointer) {
-	if c.enter(); !c.hasTurn {
-		return
-	}
-	o := c.directory.at(int64(uintptr(base))).origin
-	if o == nil {
-		return
-	}
-	if c.err == nil && c.Uses(base) {
-		c.drain()
-	}
-	c.untrack(o.memory)
-	for _, a := range c.accelerators {
-		a.Forget(o.memory.hull().onHost())
-	}
 }

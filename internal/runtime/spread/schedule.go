@@ -142,7 +142,7 @@ func (c *Call) acquire(d *directory, j *job, p *plan, distant []int, lacks func(
 	for i, a := range j.arrays {
 		for k := 0; k < len(p.parts) && !slices.Contains(distant, i); k++ {
 			member := p.parts[k].member
-			a.byAddress(p.parts[k].uses[i].needed, func(s segment) {
+			a.inOrder(p.parts[k].uses[i].needed, func(s segment) {
 				d.update(s.span, func(r run) state {
 					if r.origin.used = true; r.holders.has(member) {
 						return r.state
@@ -161,7 +161,7 @@ func (c *Call) acquire(d *directory, j *job, p *plan, distant []int, lacks func(
 // release makes each member the only holder of what it writes, and shows loses what that was.
 func (c *Call) release(d *directory, j *job, p *plan, loses func(writer int, r run)) {
 	claim := func(a *array, places spans, writer, home int, holders set) {
-		a.byAddress(places, func(s segment) {
+		a.inOrder(places, func(s segment) {
 			d.update(s.span, func(r run) state {
 				loses(writer, r)
 				r.holders, r.home, r.source, r.compared = holders, int32(home), fromHome, true
@@ -187,7 +187,7 @@ func (c *Call) release(d *directory, j *job, p *plan, loses func(writer int, r r
 func (c *Call) survey(j *job, part *part, in *intake) {
 	for i, a := range j.arrays {
 		for _, places := range []spans{part.uses[i].needed, part.uses[i].written} {
-			a.byAddress(places, func(s segment) {
+			a.inOrder(places, func(s segment) {
 				c.directory.each(s.span, func(r run) {
 					if r.origin.owner == nil && !r.origin.made {
 						return

@@ -59,12 +59,8 @@ func (c *Call) track(j *job) {
 
 // enterArray returns the origin of the bytes that were not yet in the directory, or nil.
 func (c *Call) enterArray(a *array) (o *origin) {
-	each := a.byAddress
-	if a.memory.size() < a.bytes {
-		// A byte that has two places goes by the first.
-		each = a.inOrder
-	}
-	each(spans{a.extent}, func(s segment) {
+	// A byte that has two places goes by the first.
+	a.inOrder(spans{a.extent}, func(s segment) {
 		c.directory.update(s.span, func(r run) state {
 			if r.origin != nil {
 				return r.state
