@@ -12,8 +12,9 @@ SAMPLE   ?= $(SEED)
 # What is built again for other platforms and compilers.
 PORTED   ?= ./conformance
 
-# These build programs of their own, or start processes, and take as long as all the rest.
-LONG     := /bench|/conformance/(direct|endurance|generated|hopper|members|programs|random)
+# The packages that make test leaves to test-long, and the tests of the command that it leaves.
+LONG     := /bench|/examples|/conformance/(direct|endurance|generated|hopper|library|members|nested|programs|random)
+LONG_CMD := TestInstalling|TestTheTutorial|TestTheDocsCommandsRun
 LISTED    = $$(go list $(PACKAGES) | grep $(1) -E '$(LONG)')
 
 .PHONY: test test-long gen test-mpi test-members test-platforms test-arm64 test-race test-clang test-386 vet-elsewhere lint bench gpu-bundle
@@ -21,11 +22,11 @@ LISTED    = $$(go list $(PACKAGES) | grep $(1) -E '$(LONG)')
 # Vetting is left to lint, because random programs may well say something twice.
 test: gen
 	@go run ./internal/runtime/devicetest/report
-	SINTER_TEST_SAMPLE=$(SAMPLE) go test -vet=off -timeout 30m -skip TestInstalling $(call LISTED,-v)
+	SINTER_TEST_SAMPLE=$(SAMPLE) go test -vet=off -timeout 30m -skip '$(LONG_CMD)' $(call LISTED,-v)
 
 test-long: gen
 	SINTER_TEST_SAMPLE=$(SAMPLE) go test -vet=off -timeout 30m $(call LISTED)
-	go test -vet=off -run TestInstalling ./cmd/sinter
+	go test -vet=off -run '$(LONG_CMD)' ./cmd/sinter
 	$(ON_CPU) CGO_ENABLED=0 go test -vet=off -short $(PORTED) ./conformance/language ./examples/cg
 	CGO_ENABLED=0 go test -vet=off -run 'TestKept|TestGoPanics' ./conformance/residency
 	@if $(SINTER) devices | grep -q 'avx2 SIMD'; then \

@@ -41,15 +41,10 @@ func profileCommand(flags *flag.FlagSet) func([]string) error {
 			if err != nil {
 				return err
 			}
-			// Ranks on other machines can reach this folder more often than they can the temporary one.
-			records, err := os.MkdirTemp(*out, "records-")
-			if err == nil {
-				records, err = filepath.Abs(records)
-			}
-			if err != nil {
+			records := filepath.Join(scratch, "records")
+			if err := os.Mkdir(records, 0o777); err != nil {
 				return err
 			}
-			defer func() { _ = os.RemoveAll(records) }()
 			ended := attached(p.command(context.Background(), binary, records), func() {})
 			if err := p.report(records, *out); ended == nil {
 				return err

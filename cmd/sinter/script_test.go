@@ -33,8 +33,11 @@ func TestMain(m *testing.M) {
 // TestScripts runs each script in a module of its own, outside the checkout, as a user would.
 func TestScripts(t *testing.T) { runScripts(t, "testdata") }
 
-// TestInstalling builds all of Sinter several times over, so make test leaves it to make test-long.
-func TestInstalling(t *testing.T) { runScripts(t, filepath.Join("testdata", "installing")) }
+// TestInstalling builds all of Sinter several times over, so it has a name that the Makefile can leave out.
+func TestInstalling(t *testing.T) {
+	t.Parallel()
+	runScripts(t, filepath.Join("testdata", "installing"))
+}
 
 func runScripts(t *testing.T, dir string) {
 	if testing.Short() {

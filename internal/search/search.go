@@ -113,6 +113,9 @@ func (s *Search) Run() (map[Function]Gain, error) {
 	}
 	gains := map[Function]Gain{}
 	speedups, err := s.match(champion, untuned, slices.Collect(maps.Keys(best)), finalPairs)
+	if errors.Is(err, ErrTooSlow) {
+		err = nil
+	}
 	for _, f := range functions {
 		if gains[f] = (Gain{Speedup: 1}); speedups[f] > 0 {
 			gains[f] = Gain{best[f], speedups[f]}
