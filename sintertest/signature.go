@@ -27,7 +27,7 @@ func checkPair(plain, twin reflect.Value) error {
 	at := values.DeviceAt(twin.Type())
 	if at < 1 || ins[at-1] != reflect.TypeFor[context.Context]() || !slices.Equal(slices.Delete(ins, at-1, at+1), slices.Collect(plain.Type().Ins())) ||
 		!slices.Equal(outs, slices.Collect(twin.Type().Outs())) {
-		return fmt.Errorf("a %s is not the twin of a %s", twin.Type(), plain.Type())
+		return fmt.Errorf("a %s is not the twin of a %s; pass F and then FOn", twin.Type(), plain.Type())
 	}
 	return nil
 }
@@ -39,7 +39,7 @@ func argumentsFor(function reflect.Type, args []any) (all []reflect.Value, err e
 		fixed--
 	}
 	if len(args) < fixed || len(args) > fixed && fixed == function.NumIn() {
-		return nil, fmt.Errorf("a %s cannot take %d arguments", function, len(args))
+		return nil, fmt.Errorf("the function is a %s, and the arguments number %d", function, len(args))
 	}
 	for i, arg := range args {
 		t := function.In(min(i, fixed))
@@ -48,7 +48,7 @@ func argumentsFor(function reflect.Type, args []any) (all []reflect.Value, err e
 		}
 		v, ok := valueFor(t, arg)
 		if all = append(all, v); !ok {
-			return nil, fmt.Errorf("argument %d is a %T, and a %s is needed", i+1, arg, t)
+			return nil, fmt.Errorf("argument %d has type %T, want %s", i+1, arg, t)
 		}
 	}
 	if fixed < function.NumIn() {

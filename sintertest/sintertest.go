@@ -43,7 +43,7 @@ func (o Options) Compare(t *testing.T, plain, twin any, args ...any) {
 	t.Helper()
 	c, err := newComparison(plain, twin, args)
 	if err != nil {
-		t.Fatal("sintertest: ", err)
+		t.Fatal("sintertest:", err)
 	}
 	if !o.Exact {
 		c.tolerance = values.Tolerance{Double: cmp.Or(o.Tolerance, 1e-9), Single: cmp.Or(o.Tolerance, 1e-4), ByNeighbours: true}
@@ -51,7 +51,7 @@ func (o Options) Compare(t *testing.T, plain, twin any, args ...any) {
 	o.EachDevice(t, func(t *testing.T, dev *sinter.Device) {
 		t.Helper()
 		if problem := c.on(t.Context(), dev); problem != "" {
-			t.Error(problem)
+			t.Errorf("%s\nIf the iterations of a par loop depend on each other, sinter gen -conflicts makes twins that say where.", problem)
 		}
 	})
 }

@@ -39,7 +39,7 @@ func commands() []command {
 			"explain -code avx2 .\twith each kernel's C",
 			"explain -json ./...\tfor an editor or a script",
 		}},
-		{"profile", "[-device D] [-exec CMD] [-out DIR] PKG [ARGS...]", "time each kernel against the roofline, with a report and a trace", profileCommand, []string{
+		{"profile", "[-device D] [-exec CMD] [-out DIR] [-from DIR] PKG [ARGS...]", "time each kernel against the roofline, with a report and a trace", profileCommand, []string{
 			"profile . -steps 100\tprint the table, and write sinter-profile/report.html",
 			"profile -device mpi+cpu -exec 'mpiexec -n 4' .\tall the ranks in one trace",
 			"profile -from records .\treport on a run that had SINTER_PROFILE=records",

@@ -11,6 +11,7 @@ import (
 
 	"github.com/sinter-go/sinter/internal/compiler"
 	"github.com/sinter-go/sinter/internal/compiler/front"
+	"github.com/sinter-go/sinter/internal/compiler/ir"
 	"github.com/sinter-go/sinter/internal/compiler/technique"
 )
 
@@ -70,7 +71,16 @@ func compileAll(world *front.World, pkgs []*packages.Package, dump io.Writer, th
 	return compiled, err
 }
 
-// isUnmarkedProgram reports whether the world is a program that only makes sense compiled whole.
+// isUnmarkedProgram reports whether the world is a program that only makes sense compiled whole: it has par loops, and opens no device for them.
 func isUnmarkedProgram(world *front.World) bool {
-	return len(world.Roots) == 1 && world.IsUnmarkedProgram(world.Roots[0])
+	return len(world.Roots) == 1 && world.IsUnmarkedProgram(world.Roots[0]) && !slices.ContainsFunc(world.Editable(), opensDevice)
+}
+
+func opensDevice(pkg *packages.Package) bool {
+	for _, used := range pkg.TypesInfo.Uses {
+		if used.Name() == "Open" && used.Pkg() != nil && used.Pkg().Path() == ir.ModulePath && pkg.Types != used.Pkg() {
+			return true
+		}
+	}
+	return false
 }

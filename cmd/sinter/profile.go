@@ -35,7 +35,7 @@ func profileCommand(flags *flag.FlagSet) func([]string) error {
 			if err = cmp.Or(err, os.MkdirAll(*out, 0o777)); err != nil {
 				return err
 			} else if *from != "" {
-				return p.report(*from, *out)
+				return p.report(*from, *out, fmt.Sprintf("%s holds no records of a twin; run the program with %s=%[1]s", *from, record.Variable))
 			}
 			binary, err := p.generateAndLink()
 			if err != nil {
@@ -46,7 +46,7 @@ func profileCommand(flags *flag.FlagSet) func([]string) error {
 				return err
 			}
 			ended := attached(p.command(context.Background(), binary, records), func() {})
-			if err := p.report(records, *out); ended == nil {
+			if err := p.report(records, *out, "the program called no twin; call FOn(ctx, dev, ...) in place of F(...)"); ended == nil {
 				return err
 			}
 			return ended
@@ -65,14 +65,15 @@ func (p *recordedProgram) generateAndLink() (binary string, err error) {
 	return p.link(overlay, "program")
 }
 
-func (p *recordedProgram) report(records, out string) error {
+// report gives ifEmpty as the reason if there is nothing to report.
+func (p *recordedProgram) report(records, out, ifEmpty string) error {
 	files, err := record.Read(records)
 	if err != nil {
 		return fmt.Errorf("sinter: %w", err)
 	}
 	summary := profile.Summarise(files)
 	if len(summary.Calls)+len(summary.Kernels) == 0 {
-		return errors.New("sinter: there is nothing to report, because the program called no twin; call FOn(ctx, dev, ...) in place of F(...)")
+		return errors.New("sinter: there is nothing to report, because " + ifEmpty)
 	}
 	host, _ := os.Hostname()
 	summary.AddRoofs(host, roofline.Measure)

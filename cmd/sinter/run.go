@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"flag"
+	"fmt"
 	"os"
 	"os/exec"
 	"os/signal"
@@ -11,7 +12,7 @@ import (
 	"runtime"
 	"syscall"
 
-	"github.com/sinter-go/sinter/internal/compiler/technique"
+	"github.com/sinter-go/sinter/internal/compiler/front"
 	"github.com/sinter-go/sinter/internal/ensemble"
 	"github.com/sinter-go/sinter/internal/runtime/device"
 )
@@ -35,7 +36,13 @@ func runCommand(flags *flag.FlagSet) func([]string) error {
 			})
 		}
 		return withScratch(func(scratch string) error {
-			binary, err := genAndBuild(args[0], *conflicts, *off, scratch)
+			world, err := loadMain(args[0], *off)
+			if err != nil {
+				return err
+			} else if *deviceName != "" && isUnmarkedProgram(world) {
+				return fmt.Errorf("sinter: %s opens no device, so it would run as plain Go; add -direct to compile all of it for %s", args[0], *deviceName)
+			}
+			binary, err := genAndBuild(world, *conflicts, scratch)
 			if err != nil {
 				return err
 			}
@@ -49,11 +56,7 @@ func runCommand(flags *flag.FlagSet) func([]string) error {
 }
 
 // genAndBuild leaves twins that look for conflicts off the disk.
-func genAndBuild(pattern string, conflicts bool, off technique.Set, scratch string) (binary string, err error) {
-	world, err := loadMain(pattern, off)
-	if err != nil {
-		return "", err
-	}
+func genAndBuild(world *front.World, conflicts bool, scratch string) (binary string, err error) {
 	overlay, _, err := generate(world, emitStage(conflicts))
 	if err == nil && !conflicts {
 		overlay, err = nil, apply(overlay)

@@ -25,9 +25,15 @@ import (
 
 func tuneCommand(flags *flag.FlagSet) func([]string) error {
 	p := recordedFlags(flags)
-	budget := flags.Duration("budget", 10*time.Minute, "try no further change after this `time`")
+	budget := 10 * time.Minute
+	flags.Func("budget", "try no further change after this `time` (default 10m)", func(text string) (err error) {
+		if budget, err = time.ParseDuration(text); err != nil || budget <= 0 {
+			return errors.New("write a time such as 30s or 5m")
+		}
+		return nil
+	})
 	return func(args []string) error {
-		if len(args) == 0 || *budget <= 0 {
+		if len(args) == 0 {
 			return errMisuse
 		}
 		ctx, stop := untilInterrupted()
@@ -39,7 +45,7 @@ func tuneCommand(flags *flag.FlagSet) func([]string) error {
 			} else if err := t.start(); err != nil {
 				return err
 			}
-			s := search.Search{Subject: t, Changes: search.Changes(p.isOnAccelerator()), Budget: *budget, Progress: os.Stderr}
+			s := search.Search{Subject: t, Changes: search.Changes(p.isOnAccelerator()), Budget: budget, Progress: os.Stderr, Saved: t.saved()}
 			gains, err := s.Run()
 			if err != nil {
 				return fmt.Errorf("sinter: %w", err)
@@ -83,6 +89,19 @@ func (t *trials) start() error {
 		return err
 	}
 	return apply(onDisk)
+}
+
+// saved returns the choices in the files that have not lapsed.
+func (t *trials) saved() search.Plan {
+	plan := search.Plan{}
+	for path, sums := range t.sums {
+		for name, entry := range t.world.Trials[path] {
+			if entry.Source == sums[name] {
+				plan[search.Function{Package: path, Name: name}] = entry.Choice
+			}
+		}
+	}
+	return plan
 }
 
 func (t *trials) Build(plan search.Plan) (string, error) {
@@ -147,6 +166,9 @@ func (t *trials) keep(gains map[search.Function]search.Gain) error {
 			if timed = timed || ran; gain.Speedup > 1 {
 				choices[name] = tuning.Entry{Choice: gain.Choice, Source: t.sums[path][name], Device: t.deviceName(), Speedup: math.Round(100*gain.Speedup) / 100}
 				text += fmt.Sprintf("%s\t%.2fx\t%s\n", name, gain.Speedup, gain.Choice)
+			} else if gain.KeepsSaved {
+				choices[name] = old[name]
+				text += fmt.Sprintf("%s\t\tnothing was faster than its saved choice: %s\n", name, old[name].Choice)
 			} else if ran {
 				text += name + "\t\tnothing was faster than the usual\n"
 			} else if old[name].Source == t.sums[path][name] {

@@ -27,9 +27,9 @@ type Package struct {
 	program *ir.Program
 	report  *diag.Report
 	output  output
-	// tuned holds the choices in use, and lapsed names the functions whose choices are for other source.
-	tuned  tuning.Choices
-	lapsed []string
+	// tuned holds the choices in use. lapsed names the functions whose choices are for other source, and strays those that do not exist.
+	tuned          tuning.Choices
+	lapsed, strays []string
 }
 
 // A Stage is what is done with a package once it is compiled.

@@ -29,10 +29,13 @@ func (p *Package) lower() {
 		return
 	}
 	p.tuned = maps.Clone(choices)
-	for name, sum := range p.SourceSums() {
-		if entry, ok := choices[name]; ok && entry.Source != sum {
+	sums := p.SourceSums()
+	for name, entry := range choices {
+		if sum, marked := sums[name]; marked && entry.Source != sum {
 			p.lapsed = append(p.lapsed, name)
 			delete(p.tuned, name)
+		} else if !marked && name != "main" && p.source.ForTest == "" {
+			p.strays = append(p.strays, name)
 		}
 	}
 	if len(p.lapsed) > 0 {
@@ -46,9 +49,12 @@ func (p *Package) SourceSums() map[string]string { return origin.Of(p.world, p.s
 
 // Warnings say which tuning was left out.
 func (p *Package) Warnings() (warnings []string) {
+	file := filepath.Join(p.source.Dir, tuning.Name)
 	for _, name := range slices.Sorted(slices.Values(p.lapsed)) {
-		warnings = append(warnings, fmt.Sprintf("%s: %s was edited since it was tuned, and is compiled as usual; run sinter tune again",
-			filepath.Join(p.source.Dir, tuning.Name), name))
+		warnings = append(warnings, fmt.Sprintf("%s: %s was edited since it was tuned, and is compiled as usual; run sinter tune again", file, name))
+	}
+	for _, name := range slices.Sorted(slices.Values(p.strays)) {
+		warnings = append(warnings, fmt.Sprintf("%s: %s is no marked function, so its entry does nothing; a method is written Type.Method", file, name))
 	}
 	return warnings
 }

@@ -84,6 +84,9 @@ func Summarise(files []*record.File) *Summary {
 			rows[key].add(member{f.Rank, hardware{f.Host, a.Device}}, a)
 		}
 	}
+	if len(files) > 1 && s.Ranks == 1 {
+		s.note("the totals are of %d separate processes; to be one job, they would have to open a device such as mpi+cpu", len(files))
+	}
 	for _, key := range slices.Sorted(maps.Keys(rows)) {
 		list := cmp.Or(map[record.Kind]*[]*Row{record.Call: &s.Calls, record.Kernel: &s.Kernels}[rows[key].Kind], &s.Other)
 		*list = append(*list, rows[key])

@@ -5,6 +5,7 @@
 package search
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -36,6 +37,8 @@ type Subject interface {
 type Gain struct {
 	technique.Choice
 	Speedup float64
+	// KeepsSaved is set, and nothing else, if that has not beaten the function's saved choice.
+	KeepsSaved bool
 }
 
 const (
@@ -70,6 +73,8 @@ type Search struct {
 	Changes  []technique.Choice
 	Budget   time.Duration
 	Progress io.Writer
+	// Saved is from an earlier search, which may have had more time, or another device.
+	Saved Plan
 
 	// limit ends a run that has plainly lost.
 	limit time.Duration
@@ -90,7 +95,7 @@ func (s *Search) Run() (map[Function]Gain, error) {
 		return nil, err
 	}
 	s.limit = 2*time.Since(start) + time.Second
-	functions := worthTuning(times)
+	functions := s.worthTuning(times)
 	if len(functions) == 0 {
 		return nil, ErrNoCalls
 	}
@@ -111,17 +116,55 @@ func (s *Search) Run() (map[Function]Gain, error) {
 			return nil, err
 		}
 	}
-	gains := map[Function]Gain{}
-	speedups, err := s.match(champion, untuned, slices.Collect(maps.Keys(best)), finalPairs)
-	if errors.Is(err, ErrTooSlow) {
-		err = nil
+	speedups, err := s.final(champion, untuned, slices.Collect(maps.Keys(best)))
+	if err != nil {
+		return nil, err
 	}
+	gains := map[Function]Gain{}
 	for _, f := range functions {
 		if gains[f] = (Gain{Speedup: 1}); speedups[f] > 0 {
-			gains[f] = Gain{best[f], speedups[f]}
+			gains[f] = Gain{Choice: best[f], Speedup: speedups[f]}
 		}
 	}
-	return gains, err
+	return gains, s.defendSaved(gains)
+}
+
+// final is a long match, which a run that is far slower ends with no winner.
+func (s *Search) final(challenger, champion string, functions []Function) (Times, error) {
+	speedups, err := s.match(challenger, champion, functions, finalPairs)
+	if errors.Is(err, ErrTooSlow) {
+		return nil, nil
+	}
+	return speedups, err
+}
+
+// defendSaved lets a new choice, or none at all, replace a saved one only by beating it.
+func (s *Search) defendSaved(gains map[Function]Gain) error {
+	found, held := Plan{}, Plan{}
+	var contested []Function
+	for f, gain := range gains {
+		found[f], held[f] = gain.Choice, gain.Choice
+		if saved, ok := s.Saved[f]; ok && saved != gain.Choice {
+			held[f], contested = saved, append(contested, f)
+		}
+	}
+	if len(contested) == 0 {
+		return nil
+	}
+	challenger, errFound := s.Build(found)
+	holder, errHeld := s.Build(held)
+	if err := cmp.Or(errFound, errHeld); err != nil {
+		return err
+	}
+	// The saved choice may be the one that is far slower.
+	s.limit = 0
+	winners, err := s.final(challenger, holder, contested)
+	for _, f := range contested {
+		if winners[f] == 0 {
+			gains[f] = Gain{KeepsSaved: true}
+		}
+	}
+	return err
 }
 
 func (s *Search) say(format string, args ...any) {
@@ -129,7 +172,7 @@ func (s *Search) say(format string, args ...any) {
 	_, _ = fmt.Fprintf(s.Progress, format+"\n", args...)
 }
 
-func worthTuning(times Times) (functions []Function) {
+func (s *Search) worthTuning(times Times) (functions []Function) {
 	total := 0.0
 	for _, seconds := range times {
 		total += seconds
@@ -137,6 +180,8 @@ func worthTuning(times Times) (functions []Function) {
 	for f, seconds := range times {
 		if seconds >= leastShare*total {
 			functions = append(functions, f)
+		} else {
+			s.say("%s is left as it is, because it takes under %g%% of the time", f.Name, 100*leastShare)
 		}
 	}
 	return functions

@@ -21,6 +21,7 @@ type model struct {
 	random  *rand.Rand
 	plans   map[string]Plan
 	failure func(Plan) error
+	saved   Plan
 }
 
 func (m *model) Build(plan Plan) (string, error) {
@@ -42,7 +43,7 @@ func (m *model) Run(program string, _ time.Duration) (Times, error) {
 
 func (m model) search(seed uint64) (map[Function]Gain, error) {
 	m.random, m.plans = rand.New(rand.NewPCG(seed, 1)), map[string]Plan{}
-	return (&Search{Subject: &m, Changes: Changes(false), Budget: time.Hour, Progress: io.Discard}).Run()
+	return (&Search{Subject: &m, Changes: Changes(false), Budget: time.Hour, Progress: io.Discard, Saved: m.saved}).Run()
 }
 
 func TestEachFunctionKeepsWhatItGainsFrom(t *testing.T) {
@@ -86,5 +87,15 @@ func TestASlowTrialIsDismissedAndAFailureReported(t *testing.T) {
 		if !errors.Is(err, want) {
 			t.Errorf("after %v: got %v, want %v", failure, err, want)
 		}
+	}
+}
+
+// The search cannot find either choice, since it tries no such tiles.
+func TestASavedChoiceStaysUntilItIsBeaten(t *testing.T) {
+	gains, err := model{saved: Plan{stencil: {Tiles: 8}, solver: {Tiles: 16}}, seconds: func(_ Function, c technique.Choice) float64 {
+		return 1 + map[float64]float64{8: -0.5, 16: 0.5}[c.Tiles]
+	}}.search(1)
+	if err != nil || gains[stencil] != (Gain{KeepsSaved: true}) || gains[solver] != (Gain{Speedup: 1}) {
+		t.Errorf("got %v, %v", gains, err)
 	}
 }

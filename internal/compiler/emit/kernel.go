@@ -102,9 +102,9 @@ func (k *Kernel) Name() string {
 	const mostFunctions = 4
 	var names []string
 	for _, source := range k.Launch.Loop().Sources {
-		name, _, _ := strings.Cut(cmp.Or(source.Library, source.Func), "[")
+		name, _, _ := strings.Cut(cmp.Or(source.Library, source.Func, "host code"), "[")
 		name = strings.Map(func(r rune) rune {
-			if r < unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r)) {
+			if unicode.IsLetter(r) || unicode.IsDigit(r) {
 				return r
 			}
 			return '_'

@@ -56,7 +56,7 @@ func Parse(text []byte) (Choices, error) {
 	var head struct{ Version int }
 	switch err := json.Unmarshal(text, &head); {
 	case err != nil:
-		return nil, fmt.Errorf("it is not JSON in UTF-8, as sinter tune writes it (%w)", err)
+		return nil, located(text, err)
 	case head.Version > version:
 		return nil, fmt.Errorf("it has version %d, from a later Sinter than this one, which reads version %d", head.Version, version)
 	case head.Version != version:
@@ -66,14 +66,27 @@ func Parse(text []byte) (Choices, error) {
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	decoder.DisallowUnknownFields()
 	if err := decoder.Decode(&f); err != nil {
-		return nil, err
+		return nil, located(text, err)
 	}
 	for name, entry := range f.Functions {
-		if entry.Tiles != 0 && (entry.Tiles < leastTiles || entry.Tiles > mostTiles) {
+		if entry.Source == "" {
+			return nil, fmt.Errorf(`%s has no "source", which only sinter tune can write`, name)
+		} else if entry.Tiles != 0 && (entry.Tiles < leastTiles || entry.Tiles > mostTiles) {
 			return nil, fmt.Errorf("the tiles of %s are %g, and must lie from %g to %g", name, entry.Tiles, leastTiles, float64(mostTiles))
 		}
 	}
 	return f.Functions, nil
+}
+
+// located puts a line to an error of the decoder's, where that is known.
+func located(text []byte, err error) error {
+	line := func(offset int64) int { return 1 + bytes.Count(text[:min(offset, int64(len(text)))], []byte("\n")) }
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return fmt.Errorf("line %d is not JSON in UTF-8: %w", line(syntax.Offset), err)
+	} else if kind, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return fmt.Errorf("line %d has a JSON %s where none belongs", line(kind.Offset), kind.Value)
+	}
+	return err
 }
 
 // Text returns the file for c, or nil if none is needed.

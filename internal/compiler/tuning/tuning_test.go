@@ -31,11 +31,13 @@ func TestWhatCannotBeUsedSaysWhy(t *testing.T) {
 	for text, want := range map[string]string{
 		``:                           "not JSON",
 		`{"version": 1, "functions"`: "not JSON",
-		`{}`:                         `lacks "version": 1`,
-		`{"version": 7, "x": 1}`:     "version 7, from a later Sinter",
-		`{"version": 1, "functions": {"F": {"tile": 2}}}`:      `unknown field "tile"`,
-		`{"version": 1, "functions": {"F": {"tiles": -1}}}`:    "the tiles of F are -1",
-		`{"version": 1, "functions": {"F": {"off": "magic"}}}`: `"magic" is not a technique`,
+		"{\"version\": 1,\n\"functions\": {\"F\": {\"off\": []}}}": "line 2 has a JSON array",
+		`{"version": 1, "functions": {"F": {}}}`:                   `F has no "source"`,
+		`{}`:                                                       `lacks "version": 1`,
+		`{"version": 7, "x": 1}`:                                   "version 7, from a later Sinter",
+		`{"version": 1, "functions": {"F": {"tile": 2}}}`:          `unknown field "tile"`,
+		`{"version": 1, "functions": {"F": {"tiles": -1, "source": "0"}}}`: "the tiles of F are -1",
+		`{"version": 1, "functions": {"F": {"off": "magic"}}}`:             `"magic" is not a technique`,
 	} {
 		if _, err := Parse([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", text, err, want)

@@ -41,7 +41,7 @@ func Open(name string) (*Device, error) {
 		name, from = os.Getenv(NameVariable), " (from "+NameVariable+")"
 	}
 	if name == "" {
-		name = "cpu"
+		name, from = "cpu", ""
 	}
 	d, err := open(name)
 	if err != nil {

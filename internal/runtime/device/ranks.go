@@ -27,6 +27,8 @@ func openRanks(member string) (*Device, error) {
 	}
 	if err != nil && d != nil {
 		return nil, errors.Join(err, d.free())
+	} else if err == nil {
+		world.StartRecording()
 	}
 	return d, err
 }

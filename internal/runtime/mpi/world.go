@@ -25,7 +25,8 @@ type World struct {
 	box       *mailbox
 	listeners sync.Map
 	// track is nil unless profiling is on.
-	track *record.Track
+	track   *record.Track
+	tracked sync.Once
 }
 
 // A Record is what each rank gives to a Gather. Its first word must not be Farewell.
@@ -57,11 +58,15 @@ var Join = sync.OnceValues(func() (*World, error) {
 		return nil, errors.New(w.box.failure())
 	}
 	w.Rank, w.Size = int(w.box.rank), int(w.box.size)
-	// Opening the device reports a failure, on every rank.
-	w.track, _ = record.Open("mpi")
 	go w.listen()
 	return w, w.findNeighbours()
 })
+
+// StartRecording follows the first opening of a device, so that a profile leaves out the wait for other ranks to start.
+func (w *World) StartRecording() {
+	// The device could not have opened if this could fail.
+	w.tracked.Do(func() { w.track, _ = record.Open("mpi") })
+}
 
 func (w *World) findNeighbours() error {
 	host, _ := os.Hostname()

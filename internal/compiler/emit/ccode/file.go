@@ -8,6 +8,7 @@ import (
 	_ "embed"
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/sinter-go/sinter/internal/compiler/analysis"
 	"github.com/sinter-go/sinter/internal/compiler/emit"
@@ -99,7 +100,9 @@ func WhyScalar(b *ir.Builder, k *emit.Kernel, loop *ir.Loop) string {
 }
 
 func functionName(number int, k *emit.Kernel, set InstructionSet) string {
-	return fmt.Sprintf("kernel%d_%s_%s", number, k.Name(), set.Name)
+	// Older C compilers take only ASCII.
+	name := strings.Map(func(r rune) rune { return map[bool]rune{true: r, false: '_'}[r < utf8.RuneSelf] }, k.Name())
+	return fmt.Sprintf("kernel%d_%s_%s", number, name, set.Name)
 }
 
 func (p *printer) function(name string) string {
