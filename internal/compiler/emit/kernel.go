@@ -128,6 +128,15 @@ func (k *Kernel) wholeNest(b *ir.Builder) *analysis.Nest {
 	return analysis.NestOf(b, &whole)
 }
 
+// IsReadOnly reports whether addr is an element of a flat array that the kernel is given, and that no view of it writes.
+func (k *Kernel) IsReadOnly(addr *ir.Value) bool {
+	at := slices.IndexFunc(k.Pointers, func(arg Argument) bool { return arg.Param == addr.Root() })
+	return at >= 0 && !k.Launch.Untraced && k.Launch.Ordered == "" && !slices.ContainsFunc(k.Views, func(v ir.View) bool {
+		own := k.Views[k.Pointers[at].Slot]
+		return v.Written && (v.Base == own.Base || v.Class != 0 && v.Class == own.Class)
+	})
+}
+
 // ViewOf returns the number of the launch's plain view that an access of the kernel goes through, or -1.
 func (k *Kernel) ViewOf(a *analysis.Access) int { return k.viewThrough(nil, a) }
 

@@ -28,6 +28,20 @@ func advise(bytes []byte, size, advice int) bool {
 // AdviseHugePages asks for huge pages behind the whole ones that bytes cover, which saves TLB misses and page faults.
 func AdviseHugePages(bytes []byte) { advise(bytes, hugePage, unix.MADV_HUGEPAGE) }
 
+// onHugePages starts a large buffer where one of those does.
+func onHugePages(size int) *Buffer {
+	if size < hugePage {
+		return onHeap(size)
+	}
+	b := onHeap(size + hugePage)
+	from, _ := wholePages(b.Bytes(), hugePage)
+	b.words = b.words[from/8:][:size/8+1]
+	// Memory that the heap has used before would keep its small pages.
+	AdviseHugePages(b.Bytes())
+	advise(b.Bytes(), hugePage, unix.MADV_DONTNEED)
+	return b
+}
+
 func avoidHugePages(bytes []byte) { advise(bytes, os.Getpagesize(), unix.MADV_NOHUGEPAGE) }
 
 // Discard clears part of a buffer. If that is large, it gives the pages back and does not touch them.

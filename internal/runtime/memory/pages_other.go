@@ -11,3 +11,5 @@ func avoidHugePages([]byte) {}
 
 // Discard clears part of a buffer.
 func Discard(bytes []byte) { clear(bytes) }
+
+func onHugePages(size int) *Buffer { return onHeap(size) }

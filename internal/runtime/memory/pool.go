@@ -58,8 +58,7 @@ func (p *Pool) Get(size int) (b *Buffer, fresh bool) {
 		b = Reserve(skip + size)
 		avoidHugePages(b.Bytes())
 	} else {
-		b = onHeap(skip + size)
-		AdviseHugePages(b.Bytes())
+		b = onHugePages(skip + size)
 	}
 	b.words = b.words[skip/8:]
 	b.self = weak.Make(b)

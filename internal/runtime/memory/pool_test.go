@@ -76,3 +76,17 @@ func TestBufferHasOneHolderAtATime(t *testing.T) {
 	}
 	holders.Wait()
 }
+
+func TestALargeBufferIsZeroedWhereTheHeapHasUsedItsMemory(t *testing.T) {
+	const size = 5<<20 + 24
+	for range 3 {
+		b, _ := new(Pool).Get(size)
+		if b.Size() < size || slices.Max(b.Bytes()) != 0 {
+			t.Fatalf("got %d bytes, up to %d", b.Size(), slices.Max(b.Bytes()))
+		}
+		for i := range b.Bytes() {
+			b.Bytes()[i] = 1
+		}
+		runtime.GC()
+	}
+}

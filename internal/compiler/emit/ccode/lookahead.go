@@ -139,17 +139,12 @@ func LooksAhead(b *ir.Builder, k *emit.Kernel, loop *ir.Loop) bool {
 	return scattered && !k.Off.Has(technique.Prefetch)
 }
 
-// lookAhead writes what comes before a loop that starts at index, and returns what writes the fetches of each iteration.
-func (p *printer) lookAhead(loop *ir.Loop, index string) func() {
+// lookAhead returns what writes the fetches of each iteration of a loop.
+func (p *printer) lookAhead(loop *ir.Loop) func() {
 	l := newLookahead(p.Builder, p.kernel, loop)
-	switch all, scattered := l.fetches(); {
-	case p.kernel.Off.Has(technique.Prefetch):
-	case len(all) > 0:
+	if all, scattered := l.fetches(); len(all) > 0 && !p.kernel.Off.Has(technique.Prefetch) {
 		p.scattered = p.scattered || scattered
 		return func() { p.fetchForParents(l, all) }
-	case loop.Ragged && loop.Parallel && !p.scattered && !ir.Has[*ir.Loop](loop.Body...):
-		p.fetchStreams(loop, index)
-		return p.fetchForChildren(l)
 	}
 	return func() {}
 }
@@ -174,6 +169,8 @@ func (p *printer) fetchStreams(walk *ir.Loop, index string) {
 type gather struct {
 	addr, index, end *ir.Value
 	load             *ir.Load
+	// limit spells the end, or 0 in a launch that fits the cache.
+	limit string
 }
 
 // gatherAhead returns nil unless addr is one load away in a table that may be large. The end is 0 where fetching is of no use.
@@ -198,27 +195,33 @@ func (l *lookahead) gatherAhead(addr *ir.Value) *gather {
 	return g
 }
 
-// fetchForChildren serves a child loop whose rows follow one another, so that it can look into those of later parents.
-func (p *printer) fetchForChildren(l *lookahead) func() {
-	var gathers []*gather
-	var ends []string
-	for s := range ir.Walk(l.parent.Body...) {
+// gathersAhead serves a child loop whose rows follow one another, so that it can look into those of later parents.
+func (p *printer) gathersAhead(loop *ir.Loop) (gathers []*gather) {
+	l := newLookahead(p.Builder, p.kernel, loop)
+	for s := range ir.Walk(loop.Body...) {
 		if place, reads := ir.Reads(s); reads && place.Addr != nil && len(gathers) < maxFetches {
 			g := l.gatherAhead(place.Addr)
 			if g != nil && !slices.ContainsFunc(gathers, func(other *gather) bool {
 				return other.addr.Args[0] == g.addr.Args[0] && other.load.Addr == g.load.Addr
 			}) {
-				gathers, ends = append(gathers, g), append(ends, p.define("u64", fmt.Sprintf("(u64)%s & (cached - 1)", p.value(g.end))))
+				gathers, g.limit = append(gathers, g), p.define("u64", fmt.Sprintf("(u64)%s & (cached - 1)", p.value(g.end)))
 			}
 		}
 	}
-	return func() {
-		for i, g := range gathers {
-			p.Braces(fmt.Sprintf("if (!RARELY((u64)%s >= %s))", p.value(g.index), ends[i]), func() {
-				p.block(ir.Block{g.load})
-				p.Line("__builtin_prefetch(%s);", p.value(g.addr))
-			})
+	return gathers
+}
+
+// fetchGathers may leave the test of each one's limit to the caller.
+func (p *printer) fetchGathers(gathers []*gather, tests bool) {
+	for _, g := range gathers {
+		head := ""
+		if tests {
+			head = fmt.Sprintf("if (!RARELY((u64)%s >= %s))", p.value(g.index), g.limit)
 		}
+		p.Braces(head, func() {
+			p.block(ir.Block{g.load})
+			p.Line("__builtin_prefetch(%s);", p.value(g.addr))
+		})
 	}
 }
 

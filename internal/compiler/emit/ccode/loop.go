@@ -5,6 +5,7 @@ import (
 
 	"github.com/sinter-go/sinter/internal/compiler/emit"
 	"github.com/sinter-go/sinter/internal/compiler/ir"
+	"github.com/sinter-go/sinter/internal/compiler/technique"
 )
 
 // This file writes loops that have no lanes.
@@ -17,6 +18,9 @@ func (p *printer) loop(s *ir.Loop) {
 	}
 	if p.unrolling {
 		p.unrolled(s, index, hi)
+		return
+	} else if s.Ragged && s.Parallel && !p.scattered && !ir.Has[*ir.Loop](s.Body...) && !p.kernel.Off.Has(technique.Prefetch) {
+		p.children(s, index, hi)
 		return
 	}
 	p.hoistDivisions(s)
@@ -91,7 +95,7 @@ func (p *printer) hoistDivisions(s *ir.Loop) {
 }
 
 func (p *printer) iterate(s *ir.Loop, index, hi string, body func(ir.Block)) {
-	fetch := p.lookAhead(s, index)
+	fetch := p.lookAhead(s)
 	p.keepOrder(s)
 	p.Braces(loopHead(s, index, hi), func() {
 		p.Bind(s.Index, emit.Scalar, index)

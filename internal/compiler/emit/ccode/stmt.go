@@ -24,6 +24,8 @@ type printer struct {
 	unrolling bool
 	// scattered is set once a loop has fetched rows that lie anywhere.
 	scattered bool
+	// isExclusive is set where no other thread updates the arrays that this one does.
+	isExclusive bool
 	// interleaved is set once a loop has been written with several vectors in flight.
 	interleaved bool
 	// The baseline is written again forNEON, if the kernel wantsFusing of multiply-adds.

@@ -23,7 +23,7 @@ func (p *printer) combined(op ir.Op, old string, v *ir.Value) string {
 func (p *printer) update(s *ir.Update) {
 	target := p.place(s.Place, s.Value.Type)
 	plainly := func() { p.Line("%s = %s;", target, p.combined(s.Op, target, s.Value)) }
-	if s.Atomic {
+	if s.Atomic && !p.isExclusive {
 		p.value(s.Value)
 		p.Braces(fmt.Sprintf("if ((exclusive & %#[1]xu) == %#[1]xu)", p.kernel.ExclusiveBits(s)), plainly)
 		p.Else(func() { p.updateAtomically(s) })
