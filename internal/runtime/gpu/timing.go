@@ -29,27 +29,34 @@ type timing struct {
 
 // launch enqueues a kernel.
 func (c *Call) launch(l *launch.Launch, s shape, words []uint64) error {
-	if c.Track != nil {
-		return c.time(record.LaunchOf(c.module, l), s.launcher(words))
+	k, groups, threads, shared := s.kernel, s.groups, s.threads, int(s.shared)
+	if c.Track == nil {
+		return k.Launch(groups, threads, shared, words)
 	}
-	return s.launcher(words)()
+	return c.time(record.LaunchOf(c.module, l), func() error { return k.Launch(groups, threads, shared, words) })
 }
 
-func (s shape) launcher(words []uint64) func() error {
-	return func() error { return s.kernel.Launch(s.groups, s.threads, int(s.shared), words) }
-}
+// A transfer of under leastTimed bytes, such as a call's status, is only counted: timing it would cost more than it takes.
+const leastTimed = 1 << 10
 
 // carry enqueues a transfer to or from a part of the staging memory.
 func (e *Engine) carry(t transfer, staged []byte) error {
-	switch {
-	case e.Track != nil && t.up:
-		return e.time(record.Other(record.Upload, int64(t.size)), func() error { return e.driver.Upload(t.at, staged) })
-	case e.Track != nil:
-		return e.time(record.Other(record.Download, int64(t.size)), func() error { return e.driver.Download(staged, t.at) })
-	case t.up:
-		return e.driver.Upload(t.at, staged)
+	work := record.Other(record.Download, int64(t.size))
+	if t.up {
+		work = record.Other(record.Upload, int64(t.size))
 	}
-	return e.driver.Download(staged, t.at)
+	if e.Track != nil && t.size >= leastTimed {
+		return e.time(work, func() error { return t.enqueue(e.driver, staged) })
+	}
+	e.Track.End(work, e.Track.Start())
+	return t.enqueue(e.driver, staged)
+}
+
+func (t transfer) enqueue(d Driver, staged []byte) error {
+	if t.up {
+		return d.Upload(t.at, staged)
+	}
+	return d.Download(staged, t.at)
 }
 
 func (e *Engine) time(w record.Work, enqueue func() error) error {
