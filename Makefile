@@ -15,7 +15,9 @@ PORTED   ?= ./conformance
 # The packages that make test leaves to test-long, and the tests of the command that it leaves.
 LONG     := /bench|/examples|/conformance/(direct|endurance|generated|hopper|library|members|nested|programs|random)
 LONG_CMD := TestInstalling|TestTheTutorial|TestTheDocsCommandsRun
-LISTED    = $$(go list $(PACKAGES) | grep $(1) -E '$(LONG)')
+# Those that test-long leaves out in turn.
+OMITTED  ?= ^$$
+LISTED    = $$(go list $(PACKAGES) | grep $(1) -E '$(LONG)' | grep -v -E '$(OMITTED)')
 
 .PHONY: test test-long gen test-mpi test-members test-platforms test-arm64 test-race test-clang test-386 vet-elsewhere lint bench gpu-bundle
 
@@ -26,7 +28,7 @@ test: gen
 
 test-long: gen
 	SINTER_TEST_SAMPLE=$(SAMPLE) go test -vet=off -timeout 30m $(call LISTED)
-	go test -vet=off -run '$(LONG_CMD)' ./cmd/sinter
+	go test -vet=off -run '$(LONG_CMD)' -skip '$(OMITTED)' ./cmd/sinter
 	$(ON_CPU) CGO_ENABLED=0 go test -vet=off -short $(PORTED) ./conformance/language ./examples/cg
 	CGO_ENABLED=0 go test -vet=off -run 'TestKept|TestGoPanics' ./conformance/residency
 	@if $(SINTER) devices | grep -q 'avx2 SIMD'; then \
@@ -74,7 +76,7 @@ test-clang: gen
 	$(ON_CPU) CC=clang go test -short $(PORTED)
 
 test-386: gen
-	$(ON_CPU) GOARCH=386 go test ./conformance ./conformance/hazards
+	$(ON_CPU) GOARCH=386 go test $(sort $(PORTED) ./conformance/hazards)
 
 vet-elsewhere: gen
 	for os in darwin windows; do CGO_ENABLED=0 GOOS=$$os go vet ./... $(PORTED) ./examples/cg || exit; done

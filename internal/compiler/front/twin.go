@@ -55,9 +55,11 @@ return
 }`, e.fn.Name(), header, l.Runtime(), run, l.freshnessCheck(e), l.displayName(&callee{fn: e.fn})))
 }
 
-// mention keeps linters from calling F unused where only its twin is called.
+// mention keeps linters from calling F unused where only its twin is called. Some builds may lack F, and must still compile the twin.
 func (t *twin) mention() string {
-	if t.fn.Signature().Recv() != nil {
+	if t.Constrained(t.fn.Pos()) {
+		return ""
+	} else if t.fn.Signature().Recv() != nil {
 		return "if false {\n_ = " + t.inputs[0].text + "." + t.fn.Name() + "\n}\n"
 	}
 	return "_ = " + t.fn.Name() + "\n"
